@@ -1,0 +1,16 @@
+/* Input past these is refused. docs/limits.md lists them for users. */
+#ifndef BASE_LIMITS_H
+#define BASE_LIMITS_H
+
+enum {
+  MAX_STACK_DEPTH = 1 << 22,
+  MAX_THREADS = 1 << 20,
+  MAX_FUNCTIONS = 1 << 22,
+  MAX_MODULES = 1 << 16,
+  MAX_TREE_NODES = 1 << 24,
+  MAX_NAME_BYTES = 1 << 20,
+  MAX_DETAIL_BYTES = 1 << 26, /* one record's payload, or its arguments */
+  MAX_JOBS = 256,
+};
+
+#endif

@@ -1,0 +1,12 @@
+# A plugin that comes with xhost: the host finds it beside itself, built or installed.
+function(xhost_bundle_plugin name)
+  xhost_add_plugin(${name} ${ARGN})
+  set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/plugins)
+  install(TARGETS ${name} DESTINATION ${XHOST_HOME}/plugins)
+endfunction()
+
+file(GLOB build_rules CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(rule IN LISTS build_rules)
+  cmake_path(GET rule PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()

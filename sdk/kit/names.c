@@ -1,0 +1,136 @@
+#include <stdio.h>
+#include <xhost/kit/names.h>
+#include <xhost/symbols.h>
+
+#define ELLIPSIS "\xe2\x80\xa6"
+
+xh_text xh_escaped_name(xh_names *names, uint32_t function) {
+  if (!XH_EXTEND(names->by_function, (size_t)function + 1))
+    return (xh_text){0};
+  xh_text *kept = &names->by_function.items[function];
+  if (!kept->bytes) {
+    xh_buffer buffer;
+    names->escape(xh_buffer_init(&buffer), xh_name_of(names->host, function));
+    xh_text text = xh_buffer_text(&buffer);
+    char *copy = buffer.output.flags & XH_OUTPUT_BROKEN ? NULL : strdup(text.bytes);
+    *kept = (xh_text){copy, copy ? text.size : 0};
+    xh_buffer_deinit(&buffer);
+  }
+  return *kept;
+}
+
+void xh_names_deinit(xh_names *names) {
+  for (size_t i = 0; i < names->by_function.count; i++)
+    free((void *)names->by_function.items[i].bytes);
+  free(names->by_function.items);
+  *names = (xh_names){0};
+}
+
+static bool continues_character(char byte) { return ((uint8_t)byte & 0xc0) == 0x80; }
+
+size_t xh_text_width(const char *text) {
+  size_t width = 0;
+  for (; *text; text++)
+    width += !continues_character(*text);
+  return width;
+}
+
+// The length of what looks like brackets at `at` but is part of a name, or 0.
+static size_t false_brackets(const char *name, const char *at) {
+  static const char anonymous[] = "(anonymous namespace)";
+  static const char *const operators[] = {"()", "<=>", "<<=", ">>=", "->*", "<<",
+                                          ">>", "<=",  ">=",  "->",  "<",   ">"};
+  if (*at == '(' && strncmp(at, anonymous, sizeof anonymous - 1) == 0)
+    return sizeof anonymous - 1;
+  if (at - name < 8 || at[-1] != 'r' || memcmp(at - 8, "operator", 8) != 0)
+    return 0;
+  for (size_t i = 0; i < sizeof operators / sizeof *operators; i++)
+    if (strncmp(at, operators[i], strlen(operators[i])) == 0)
+      return strlen(operators[i]);
+  return 0;
+}
+
+// Copies a name, leaving out what is nested in more than `limit` pairs of `brackets`. Without a
+// `mark` to put in its place, the brackets around it go too.
+static void put_collapsed(xh_output *out, const char *name, const char *brackets, size_t limit,
+                          const char *mark) {
+  size_t depth = 0;
+  for (const char *at = name; *at;) {
+    size_t length = false_brackets(name, at);
+    bool opens = !length && *at == brackets[0];
+    bool closes = !length && *at == brackets[1] && depth;
+    length += !length;
+    depth -= closes;
+    if (depth < limit || (depth == limit && (mark || !(opens || closes)))) {
+      xh_put_bytes(out, at, length);
+      if (opens && depth == limit && at[1] != brackets[1])
+        xh_put(out, mark);
+    }
+    depth += opens;
+    at += length;
+  }
+}
+
+static void collapse(xh_buffer *name, const char *brackets, size_t limit, const char *mark) {
+  xh_buffer shorter;
+  put_collapsed(xh_buffer_init(&shorter), xh_buffer_text(name).bytes, brackets, limit, mark);
+  xh_buffer_clear(name);
+  xh_put(&name->output, xh_buffer_text(&shorter).bytes);
+  xh_buffer_deinit(&shorter);
+}
+
+static bool fits(xh_buffer *name, size_t width) {
+  return xh_text_width(xh_buffer_text(name).bytes) <= width;
+}
+
+void xh_put_fitted(xh_output *out, const char *name, size_t width) {
+  if (width == 0) {
+    xh_put_plain(out, name);
+    return;
+  }
+  xh_buffer shown;
+  xh_put_plain(xh_buffer_init(&shown), name);
+  for (size_t limit = 3; limit-- && !fits(&shown, width);)
+    collapse(&shown, "<>", limit, ELLIPSIS);
+  if (!fits(&shown, width))
+    collapse(&shown, "()", 0, ELLIPSIS);
+  const char *rest = xh_buffer_text(&shown).bytes;
+  size_t length = xh_text_width(rest);
+  if (length > width) {
+    xh_put(out, ELLIPSIS);
+    for (; length >= width; length--)
+      for (rest++; continues_character(*rest);)
+        rest++;
+  }
+  xh_put(out, rest);
+  xh_buffer_deinit(&shown);
+}
+
+// Whether `wanted` is what remains of the name, but for a return type before it and qualifiers
+// after it.
+static bool is_bare_name(const char *name, const char *wanted) {
+  if (!strchr(name, '('))
+    return false;
+  xh_buffer bare;
+  xh_put(xh_buffer_init(&bare), name);
+  collapse(&bare, "<>", 0, NULL);
+  collapse(&bare, "()", 0, "");
+  const char *text = xh_buffer_text(&bare).bytes;
+  size_t length = strlen(wanted);
+  bool found = false;
+  for (const char *at = text; !found && *at && (at = strstr(at, wanted)); at++) {
+    const char *after = at + length + strspn(at + length, " ");
+    found = (at == text || at[-1] == ' ') && strncmp(after, "()", 2) == 0 && after[2] != ':';
+  }
+  xh_buffer_deinit(&bare);
+  return found;
+}
+
+bool xh_function_is(const xh_host *host, uint32_t function, const char *wanted) {
+  const xh_function *facts = xh_function_of(host, function);
+  const char *name = xh_name_of(host, function);
+  char id[16];
+  snprintf(id, sizeof id, "%d", facts->id);
+  return strcmp(name, wanted) == 0 || (facts->symbol && strcmp(facts->symbol, wanted) == 0) ||
+         strcmp(id, wanted + (*wanted == '#')) == 0 || (*wanted && is_bare_name(name, wanted));
+}
