@@ -22,8 +22,7 @@ size_t xh_utf8_next(const char *bytes, size_t size, uint32_t *character) {
   return length;
 }
 
-// Also what ends a line or turns the text's direction, and what XML forbids.
-static bool is_control(uint32_t character) {
+bool xh_is_control(uint32_t character) {
   return character < 0x20 || (character >= 0x7f && character < 0xa0) ||
          (character >= 0x2028 && character <= 0x202e) ||
          (character >= 0x2066 && character <= 0x2069) || character == 0xfffe || character == 0xffff;
@@ -41,7 +40,7 @@ static void put_escaped(xh_output *out, const char *bytes, size_t size, syntax r
     uint32_t character = (uint8_t)bytes[at];
     size_t length = character < 0x80 ? 1 : xh_utf8_next(bytes + at, size - at, &character);
     const char *replacement = length && rules.replace ? rules.replace(character) : NULL;
-    if (length && !replacement && !is_control(character)) {
+    if (length && !replacement && !xh_is_control(character)) {
       at += length;
       continue;
     }

@@ -4,6 +4,7 @@
 #ifndef XHOST_KIT_ESCAPE_H
 #define XHOST_KIT_ESCAPE_H
 
+#include <stdbool.h>
 #include <xhost/kit/write.h>
 
 XH_BEGIN_C
@@ -26,6 +27,8 @@ void xh_put_xml(xh_output *out, const char *text);
 
 /* The length of the UTF-8 character at the start of `size` bytes, or 0 if there is none. */
 size_t xh_utf8_next(const char *bytes, size_t size, uint32_t *character);
+/* Also true of what ends a line or turns the text's direction, and of what XML forbids. */
+bool xh_is_control(uint32_t character);
 /* Returns what to write for a character, or NULL if nothing special. */
 typedef const char *(*xh_replacer)(uint32_t character);
 /* Writes what `replace` says. Other control characters and bad bytes become `backslash`, then xNN.
