@@ -74,13 +74,19 @@ typedef struct xh_node {
   uint32_t next_sibling;
 } xh_node;
 
-/* Kinds of ranges. */
+/* Kinds of ranges. Both ends of a range are in one module.
+ *
+ * A run lies between two neighbours in a branch stack: from the older one's target to the newer
+ * one's source. Branches into, inside and out of the kernel are passed over, so an interrupt does
+ * not split a run; kernel code has runs of its own. A run that goes backwards or is longer than
+ * XH_LONGEST_RUN is left out, and so is the branch that led to it. */
 #define XH_RANGES_ADDRESSES 0u  /* sampled instruction pointers; `end` equals `start` */
 #define XH_RANGES_RUNS 1u       /* code run straight through, from `start` to `end` inclusive */
 #define XH_RANGES_BRANCHES 2u   /* taken branches from `start` to `end` */
-#define XH_RANGES_LOOSE_ENDS 3u /* a branch stack's newest target and oldest source */
-#define XH_RANGES_FUNCTIONS 4u  /* traced functions, first to last byte, by their number of calls  \
-                                 */
+#define XH_RANGES_LOOSE_ENDS 3u /* a stack's newest target and oldest source outside the kernel */
+#define XH_RANGES_FUNCTIONS 4u  /* traced functions, first to last byte, by their calls */
+
+#define XH_LONGEST_RUN 0x100000u /* of `end` less `start` */
 
 /* Addresses are as in xh_address. */
 typedef struct xh_range {
