@@ -1,0 +1,102 @@
+#include <string.h>
+#include <xhost/kit/walk.h>
+#include <xhost/symbols.h>
+#include <xhost/trace.h>
+
+// A node with its sort keys. Those that the order does not use are zero.
+typedef struct xh_walk_entry {
+  const xh_thread *thread;
+  const char *name;
+  uint64_t sum;
+  int32_t id;
+  uint32_t position;
+  uint32_t index;
+} entry;
+
+static int compare_threads(const xh_thread *left, const xh_thread *right) {
+  if (!left || !right)
+    return 0;
+  return left->process_id != right->process_id ? XH_COMPARE(left->process_id, right->process_id)
+                                               : XH_COMPARE(left->thread_id, right->thread_id);
+}
+
+static int compare_entries(const entry *left, const entry *right) {
+  int order = compare_threads(left->thread, right->thread);
+  if (order == 0)
+    order = XH_COMPARE(right->sum, left->sum);
+  if (order == 0 && left->name)
+    order = strcmp(left->name, right->name);
+  if (order == 0)
+    order = XH_COMPARE(left->id, right->id);
+  return order ? order : XH_COMPARE(left->position, right->position);
+}
+
+// The next entry is taken from the end.
+static int compare_backwards(const void *left, const void *right) {
+  return compare_entries(right, left);
+}
+
+static entry entry_of(const xh_walk *walk, uint32_t index, uint32_t position) {
+  const xh_node *node = XH_AT(xh_node, walk->nodes, index);
+  entry made = {.position = position, .index = index};
+  bool is_only_child = position == 0 && node->next_sibling == XH_NONE;
+  if (is_only_child)
+    return made;
+  if (node->depth == 0 && node->thread != XH_NONE)
+    made.thread = xh_thread_of(walk->host, node->thread);
+  if (walk->order != XH_WALK_FIRST_CALLED)
+    made.id = xh_function_of(walk->host, node->function)->id;
+  if (walk->order == XH_WALK_BY_NAME)
+    made.name = xh_name_of(walk->host, node->function);
+  if (walk->order == XH_WALK_BY_SUM)
+    made.sum = node->sum;
+  return made;
+}
+
+static bool push_siblings(xh_walk *walk, uint32_t index) {
+  uint32_t count = 0;
+  for (; index != XH_NONE; index = XH_AT(xh_node, walk->nodes, index)->next_sibling)
+    if (!XH_PUSH(walk->pending, entry_of(walk, index, count++)))
+      return false;
+  if (count > 1)
+    qsort(walk->pending.items + walk->pending.count - count, count, sizeof(entry),
+          compare_backwards);
+  return true;
+}
+
+static bool sibling_follows(const xh_walk *walk, const xh_node *node) {
+  if (walk->pending.count == 0)
+    return false;
+  const entry *top = &walk->pending.items[walk->pending.count - 1];
+  const xh_node *next = XH_AT(xh_node, walk->nodes, top->index);
+  return next->parent == node->parent && next->thread == node->thread;
+}
+
+void xh_walk_init(xh_walk *walk, const xh_host *host, xh_array nodes, uint32_t order) {
+  *walk = (xh_walk){.index = XH_NONE,
+                    .order = order,
+                    .descend_to = nodes.count ? 0 : XH_NONE,
+                    .host = host,
+                    .nodes = nodes};
+}
+
+const xh_node *xh_walk_next(xh_walk *walk) {
+  walk->failed = walk->failed || !push_siblings(walk, walk->descend_to);
+  walk->descend_to = XH_NONE;
+  if (walk->failed || walk->pending.count == 0)
+    return NULL;
+  walk->index = walk->pending.items[--walk->pending.count].index;
+  const xh_node *node = XH_AT(xh_node, walk->nodes, walk->index);
+  walk->descend_to = node->first_child;
+  walk->is_last = !sibling_follows(walk, node);
+  return node;
+}
+
+void xh_walk_skip(xh_walk *walk) { walk->descend_to = XH_NONE; }
+
+bool xh_walk_deinit(xh_walk *walk) {
+  bool was_whole = !walk->failed;
+  free(walk->pending.items);
+  *walk = (xh_walk){.descend_to = XH_NONE};
+  return was_whole;
+}
