@@ -49,6 +49,13 @@ void xh_put_repeated(xh_output *out, char character, size_t count);
 /* Writes a number in decimal, without a NUL, and returns its end. */
 char *xh_digits(char *to, uint64_t number);
 
+/* Likewise a point and the decimals of `part` / `one`, where `one` is a larger power of ten. */
+static inline char *xh_decimals(char *to, uint64_t part, uint64_t one) {
+  char *end = xh_digits(to, one + part);
+  *to = '.';
+  return end;
+}
+
 static inline void xh_put_unsigned(xh_output *out, uint64_t number) {
   out->cursor = xh_digits(xh_room(out, XH_DIGITS_ROOM), number);
 }
