@@ -1,0 +1,167 @@
+// The account plugin: its options, and the choice and order of rows.
+#include "account.h"
+
+enum { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON, FORMAT_LLVM_TEXT, FORMAT_LLVM_CSV };
+enum { SORT_ID = XH_FIGURE_NONE, SORT_NAME = XH_FIGURE_LIMIT };
+enum { MOST_NOTES = 10 };
+
+typedef struct state {
+  uint32_t format;
+  uint32_t sort;
+  uint32_t reverse;
+  uint32_t per_thread;
+  uint32_t recursive_only;
+  uint64_t top;
+} state;
+
+static const xh_option options[] = {
+    {XH_OPTION("format", XH_CHOICE, state, format), .letter = 'f',
+     .values = "text|csv|json|llvm-text|llvm-csv", .initial = "text", .help = "what to write"},
+    {XH_OPTION("sort", XH_CHOICE, state, sort), .letter = 's',
+     .values = XH_FIGURE_WORDS("id") "|name", .initial = "sum",
+     .help = "order of the rows: the largest figure first, or ids and names ascending"},
+    {XH_OPTION("reverse", XH_FLAG, state, reverse), .letter = 'r', .help = "turn the order round"},
+    {XH_OPTION("top", XH_INTEGER, state, top), .letter = 'p', .values = "N",
+     .help = "show only the first N rows (of each thread, with --per-thread)"},
+    {XH_OPTION("per-thread", XH_FLAG, state, per_thread),
+     .help = "a row for each thread and function"},
+    {XH_OPTION("recursive-calls-only", XH_FLAG, state, recursive_only),
+     .help = "count only calls that are part of a recursion"},
+};
+
+static uint32_t wanted_stats(const state *self) {
+  return self->per_thread       ? XH_WANT_THREAD_STATS
+         : self->recursive_only ? XH_WANT_RECURSION_STATS
+                                : XH_WANT_FUNCTION_STATS;
+}
+
+static int32_t start(void *opaque, const xh_host *host, xh_subscription *subscription) {
+  const state *self = opaque;
+  bool is_llvm = self->format >= FORMAT_LLVM_TEXT;
+  if (self->per_thread && self->recursive_only)
+    return xh_bad_usage(host, "--per-thread and --recursive-calls-only cannot be combined");
+  if (self->per_thread && is_llvm)
+    return xh_bad_usage(host, "llvm-xray's layouts have no thread column; use text, csv or json");
+  subscription->wants = wanted_stats(self);
+  if (is_llvm || self->recursive_only)
+    subscription->needs |= XH_INPUT_DURATIONS;
+  if (self->sort != SORT_NAME)
+    subscription->needs |= xh_figure_needs(self->sort);
+  return XH_OK;
+}
+
+static int compare_rows(const void *left_item, const void *right_item) {
+  const row *left = left_item, *right = right_item;
+  if (left->thread != right->thread) {
+    int order = XH_COMPARE(left->thread->process_id, right->thread->process_id);
+    return order ? order : XH_COMPARE(left->thread->thread_id, right->thread->thread_id);
+  }
+  int order = left->name ? strcmp(left->name, right->name) : XH_COMPARE(left->key, right->key);
+  return order ? left->direction * order : XH_COMPARE(left->id, right->id);
+}
+
+static void set_order(const state *self, const xh_host *host, row *entry) {
+  bool ascends = self->sort == SORT_ID || self->sort == SORT_NAME;
+  entry->direction = ascends != (bool)self->reverse ? 1 : -1;
+  if (self->sort == SORT_NAME)
+    entry->name = xh_name_of(host, entry->stats->function);
+  else if (self->sort == SORT_ID)
+    entry->key = (uint64_t)((int64_t)entry->id - INT32_MIN);
+  else
+    entry->key = xh_figure_of(entry->stats, self->sort);
+}
+
+static void keep_top(rows *sorted, uint64_t top) {
+  size_t kept = 0;
+  uint64_t rank = 0;
+  for (size_t i = 0; i < sorted->count; i++) {
+    row entry = sorted->items[i];
+    rank = kept && sorted->items[kept - 1].thread == entry.thread ? rank + 1 : 0;
+    if (rank < top)
+      sorted->items[kept++] = entry;
+  }
+  sorted->count = kept;
+}
+
+static bool collect_rows(const state *self, report *account) {
+  const xh_host *host = account->host;
+  xh_array all = xh_results(host)->stats(host, wanted_stats(self));
+  XH_EACH (xh_stats, stats, all) {
+    row entry = {.stats = stats,
+                 .thread = self->per_thread ? xh_thread_of(host, stats->thread) : NULL,
+                 .key = stats->partial_sum,
+                 .id = xh_function_of(host, stats->function)->id,
+                 .direction = -1};
+    if (stats->partial_count && !XH_PUSH(account->open, entry))
+      return false;
+    set_order(self, host, &entry);
+    if (stats->count && !XH_PUSH(account->finished, entry))
+      return false;
+    account->self_sum = xh_add_saturating(account->self_sum, stats->self);
+  }
+  XH_SORT(account->open, compare_rows);
+  XH_SORT(account->finished, compare_rows);
+  account->finished_count = account->finished.count;
+  if (self->top)
+    keep_top(&account->finished, self->top);
+  return true;
+}
+
+static void note_open_calls(const report *account) {
+  const xh_host *host = account->host;
+  for (size_t i = 0; i < account->open.count && i < MOST_NOTES; i++) {
+    const xh_stats *stats = account->open.items[i].stats;
+    xh_report(host, XH_NOTE, "%s: %s open, %s so far", xh_name_of(host, stats->function),
+              xh_count_label(stats->partial_count).text,
+              xh_amount_label(host, stats->partial_sum).text);
+  }
+  if (account->open.count > MOST_NOTES)
+    xh_report(host, XH_NOTE, "%zu more have open calls; xhost account -f json lists all",
+              account->open.count - MOST_NOTES);
+}
+
+static void note_unwound_calls(const report *account) {
+  size_t seen = 0;
+  for (size_t i = 0; i < account->finished.count; i++) {
+    const xh_stats *stats = account->finished.items[i].stats;
+    if (stats->unwound_count && seen++ < MOST_NOTES)
+      xh_report(account->host, XH_NOTE, "%s: %s unwound, and timed to the end of a caller",
+                xh_name_of(account->host, stats->function),
+                xh_count_label(stats->unwound_count).text);
+  }
+  if (seen > MOST_NOTES)
+    xh_report(account->host, XH_NOTE, "%zu more have unwound calls; xhost account marks all",
+              seen - MOST_NOTES);
+}
+
+static int32_t finish(void *opaque, const xh_host *host) {
+  static bool (*const writers[])(const report *) = {write_table, write_csv, write_json,
+                                                    write_llvm_text, write_llvm_csv};
+  const state *self = opaque;
+  report account = {.host = host,
+                    .trace = xh_trace_of(host),
+                    .out = xh_primary_output(host),
+                    .per_thread = self->per_thread};
+  bool is_written = collect_rows(self, &account) && writers[self->format](&account);
+  // What a format has no place for goes to standard error.
+  if (self->format != FORMAT_TEXT && self->format != FORMAT_JSON)
+    note_open_calls(&account);
+  if (self->format >= FORMAT_LLVM_TEXT)
+    note_unwound_calls(&account);
+  free(account.finished.items);
+  free(account.open.items);
+  return is_written ? XH_OK : xh_out_of_memory(host);
+}
+
+static const xh_plugin plugin = {
+    .head = XH_PLUGIN_HEAD("account", state, "calls, time and latency percentiles by function"),
+    .description = "Percentiles are exact. Calls that are still open at the end are listed apart, "
+                   "and count in no figure. For samples, it gives self and total counts.",
+    .extensions = "txt|csv|json|txt|csv",
+    .options = XH_ARRAY(options),
+    .wants = XH_WANT_FUNCTION_STATS,
+    .start = start,
+    .finish = finish,
+};
+
+XH_EXPORT(plugin)
