@@ -1,0 +1,1 @@
+xhost_bundle_plugin(tree tree.c callers.c data.c rows.c text.c)
