@@ -32,3 +32,7 @@ double xh_figure_in_seconds(const xh_host *host, const xh_stats *stats, xh_figur
   double value = (double)xh_figure_of(stats, figure);
   return is_time && trace->frequency ? value / (double)trace->frequency : value;
 }
+
+uint64_t xh_time_spent(const xh_stats *stats) {
+  return xh_add_saturating(stats->outermost, stats->partial_sum);
+}

@@ -106,6 +106,20 @@ void xh_put_fitted(xh_output *out, const char *name, size_t width) {
   xh_buffer_deinit(&shown);
 }
 
+void xh_put_truncated(xh_output *out, xh_escaper escape, const char *name, size_t size) {
+  if (strnlen(name, size + 1) <= size) {
+    escape(out, name);
+    return;
+  }
+  while (size && continues_character(name[size]))
+    size--;
+  xh_buffer start;
+  xh_put_bytes(xh_buffer_init(&start), name, size);
+  escape(out, xh_buffer_text(&start).bytes);
+  xh_put(out, "...");
+  xh_buffer_deinit(&start);
+}
+
 // Whether `wanted` is what remains of the name, but for a return type before it and qualifiers
 // after it.
 static bool is_bare_name(const char *name, const char *wanted) {

@@ -10,6 +10,11 @@ XH_BEGIN_C
 /* The `values` of a choice that stores an xh_figure. The first word is the plugin's to choose. */
 #define XH_FIGURE_WORDS(first) first "|count|min|med|90p|99p|999p|max|sum|self|outermost"
 
+/* As XH_OPTION, for a choice of one figure or "none". */
+#define XH_FIGURE_OPTION(option_name, short_form, state_type, field)                               \
+  .values = XH_FIGURE_WORDS("none"), .letter = (short_form),                                       \
+  XH_OPTION(option_name, XH_CHOICE, state_type, field)
+
 typedef enum xh_figure {
   XH_FIGURE_NONE,
   XH_FIGURE_COUNT,
@@ -33,6 +38,8 @@ uint32_t xh_figure_needs(xh_figure figure);
 xh_label xh_figure_label(const xh_host *host, const xh_stats *stats, xh_figure figure);
 /* A time in seconds. A count, or any figure if the frequency is unknown, as it is. */
 double xh_figure_in_seconds(const xh_host *host, const xh_stats *stats, xh_figure figure);
+/* All the time spent in these calls, open ones too, with recursion counted once. */
+uint64_t xh_time_spent(const xh_stats *stats);
 
 XH_END_C
 #endif

@@ -26,6 +26,10 @@ size_t xh_text_width(const char *text);
  * the innermost out, then parameters, then the front. */
 void xh_put_fitted(xh_output *out, const char *name, size_t width);
 
+/* Escapes the name; of one longer than `size` bytes, the whole characters among those, and "...".
+ */
+void xh_put_truncated(xh_output *out, xh_escaper escape, const char *name, size_t size);
+
 /* Whether a user who types `wanted` means this function: by its name as shown, its symbol, its id
  * with or without '#', or its name without return type, template arguments and parameters. */
 bool xh_function_is(const xh_host *host, uint32_t function, const char *wanted);

@@ -1,0 +1,1 @@
+xhost_bundle_plugin(graph graph.c dot.c llvm.c)

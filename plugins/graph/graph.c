@@ -1,0 +1,155 @@
+// The graph plugin: its options, and the weighted graph that its writers draw.
+#include "graph.h"
+
+#include <math.h>
+#include <xhost/kit/colours.h>
+#include <xhost/kit/dot.h>
+
+enum { FORMAT_DOT, FORMAT_LLVM_DOT };
+
+typedef struct state {
+  uint32_t format;
+  style edges;
+  style vertices;
+  uint64_t name_width;
+  xh_pruning pruning;
+} state;
+
+static const xh_option options[] = {
+    {XH_OPTION("format", XH_CHOICE, state, format), .letter = 'f', .values = "dot|llvm-dot",
+     .initial = "dot", .help = "what to write"},
+    {XH_FIGURE_OPTION("edge-label", 'e', state, edges.label), .initial = "count",
+     .help = "the figure on each edge"},
+    {XH_FIGURE_OPTION("vertex-label", 'v', state, vertices.label), .initial = "none",
+     .help = "the figure below each function's name"},
+    {XH_FIGURE_OPTION("color-edges", 'c', state, edges.colour), .initial = "none",
+     .help = "the figure that colours edges"},
+    {XH_FIGURE_OPTION("color-vertices", 'b', state, vertices.colour), .initial = "none",
+     .help = "the figure that colours functions"},
+    {XH_OPTION("name-width", XH_INTEGER, state, name_width), .values = "N", .initial = "60",
+     .help = "shorten names to N characters; 0 keeps them"},
+    XH_PRUNING_OPTIONS(state, pruning),
+};
+
+static int32_t start(void *opaque, const xh_host *host, xh_subscription *subscription) {
+  (void)host;
+  const state *self = opaque;
+  subscription->needs |= xh_figure_needs(self->edges.label) | xh_figure_needs(self->edges.colour) |
+                         xh_figure_needs(self->vertices.label) |
+                         xh_figure_needs(self->vertices.colour);
+  return XH_OK;
+}
+
+static uint64_t smaller(uint64_t left, uint64_t right) { return left < right ? left : right; }
+
+static bool add_vertices(drawing *picture, uint32_t *vertex_of, bool needs_names) {
+  xh_graph *graph = &picture->graph;
+  if (!XH_PUSH(graph->vertices, (xh_vertex){0}))
+    return false;
+  XH_EACH (xh_stats, stats, picture->vertices.stats) {
+    vertex_of[stats->function] = (uint32_t)graph->vertices.count;
+    const char *name = needs_names ? xh_name_of(picture->host, stats->function) : NULL;
+    if (!XH_PUSH(graph->vertices, (xh_vertex){.weight = xh_time_spent(stats), .name = name}))
+      return false;
+  }
+  return true;
+}
+
+static bool add_edges(drawing *picture, const uint32_t *vertex_of) {
+  xh_vertex *vertices = picture->graph.vertices.items;
+  XH_EACH (xh_stats, stats, picture->edges.stats) {
+    xh_edge edge = {.from = vertex_of[stats->caller], .to = vertex_of[stats->function]};
+    // Within a recursion the sum counts the same time again and again.
+    edge.weight =
+        smaller(xh_add_saturating(stats->sum, stats->partial_sum), vertices[edge.to].weight);
+    if (edge.from == 0)
+      vertices[0].weight = xh_add_saturating(vertices[0].weight, edge.weight);
+    if (!XH_PUSH(picture->graph.edges, edge))
+      return false;
+  }
+  return true;
+}
+
+static int32_t build_graph(const state *self, drawing *picture) {
+  const xh_host *host = picture->host;
+  uint32_t *vertex_of = calloc(xh_symbols(host)->function_limit(host), sizeof *vertex_of);
+  bool is_built = vertex_of && add_vertices(picture, vertex_of, self->pruning.focus) &&
+                  add_edges(picture, vertex_of);
+  free(vertex_of);
+  return is_built ? xh_prune(host, &picture->graph, self->pruning) : xh_out_of_memory(host);
+}
+
+static void warm_up(layer *part, const xh_stats *stats) {
+  uint64_t figure = xh_figure_of(stats, part->chosen.colour);
+  if (part->hottest < figure)
+    part->hottest = figure;
+}
+
+static void find_hottest(drawing *picture) {
+  for (uint32_t i = 1; i < picture->graph.vertices.count; i++)
+    if (picture->graph.vertices.items[i].is_kept)
+      warm_up(&picture->vertices, vertex_stats(picture, i));
+  for (size_t i = 0; i < picture->graph.edges.count; i++)
+    if (picture->graph.edges.items[i].is_kept)
+      warm_up(&picture->edges, XH_AT(xh_stats, picture->edges.stats, i));
+}
+
+uint32_t colour_of(const layer *part, const xh_stats *stats) {
+  double figure = (double)xh_figure_of(stats, part->chosen.colour);
+  return xh_heat_colour(part->hottest ? sqrt(figure / (double)part->hottest) : 0);
+}
+
+void put_vertex_id(const drawing *picture, uint32_t vertex) {
+  uint32_t function = vertex ? vertex_stats(picture, vertex)->function : 0;
+  int32_t id = xh_function_of(picture->host, function)->id;
+  xh_put(picture->out, id < 0 ? "\"F" : "F");
+  xh_put_signed(picture->out, id);
+  xh_put(picture->out, id < 0 ? "\"" : "");
+}
+
+void put_arrow(const drawing *picture, uint32_t from, uint32_t to) {
+  put_vertex_id(picture, from);
+  xh_put(picture->out, " -> ");
+  put_vertex_id(picture, to);
+}
+
+void put_bridges(const drawing *picture) {
+  for (uint32_t i = 1; i < picture->graph.vertices.count; i++) {
+    uint32_t bridge = picture->graph.vertices.items[i].bridge;
+    if (bridge == XH_NONE)
+      continue;
+    put_arrow(picture, bridge, i);
+    xh_put(picture->out, XH_DOT_BRIDGE);
+  }
+}
+
+static int32_t finish(void *opaque, const xh_host *host) {
+  const state *self = opaque;
+  const xh_results_service *results = xh_results(host);
+  drawing picture = {.host = host,
+                     .out = xh_primary_output(host),
+                     .name_width = self->name_width,
+                     .edges = {self->edges, results->stats(host, XH_WANT_EDGE_STATS), 0},
+                     .vertices = {self->vertices, results->stats(host, XH_WANT_FUNCTION_STATS), 0}};
+  int32_t status = build_graph(self, &picture);
+  if (status == XH_OK) {
+    find_hottest(&picture);
+    (self->format == FORMAT_DOT ? write_dot : write_llvm_dot)(&picture);
+  }
+  xh_graph_deinit(&picture.graph);
+  return status;
+}
+
+static const xh_plugin plugin = {
+    .head = XH_PLUGIN_HEAD("graph", state, "the call graph, for Graphviz"),
+    .description = "A real program has thousands of edges, so start with --max-nodes 40. A dotted "
+                   "edge passes through functions that are left out, and a dashed one has only "
+                   "open calls.",
+    .extensions = "dot",
+    .options = XH_ARRAY(options),
+    .wants = XH_WANT_FUNCTION_STATS | XH_WANT_EDGE_STATS,
+    .start = start,
+    .finish = finish,
+};
+
+XH_EXPORT(plugin)
