@@ -44,7 +44,9 @@ static entry entry_of(const xh_walk *walk, uint32_t index, uint32_t position) {
     return made;
   if (node->depth == 0 && node->thread != XH_NONE)
     made.thread = xh_thread_of(walk->host, node->thread);
-  if (walk->order != XH_WALK_FIRST_CALLED)
+  if (walk->order == XH_WALK_LAST_CALLED && node->depth > 0)
+    made.position = UINT32_MAX - position;
+  if (walk->order == XH_WALK_BY_NAME || walk->order == XH_WALK_BY_SUM)
     made.id = xh_function_of(walk->host, node->function)->id;
   if (walk->order == XH_WALK_BY_NAME)
     made.name = xh_name_of(walk->host, node->function);

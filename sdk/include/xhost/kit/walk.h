@@ -18,7 +18,8 @@ XH_BEGIN_C
 /* Orders of siblings. Roots are first grouped by process and thread id; ties go by function id. */
 #define XH_WALK_FIRST_CALLED 0u
 #define XH_WALK_BY_NAME 1u
-#define XH_WALK_BY_SUM 2u /* largest first */
+#define XH_WALK_BY_SUM 2u      /* largest first */
+#define XH_WALK_LAST_CALLED 3u /* but roots as first called, which is llvm-xray's order */
 
 typedef struct xh_walk {
   uint32_t index; /* of the node that was returned last */
