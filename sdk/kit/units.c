@@ -54,6 +54,17 @@ xh_label xh_time_label(double ticks, uint64_t frequency) {
   return label;
 }
 
+xh_label xh_size_label(uint64_t bytes) {
+  static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+  double size = (double)bytes;
+  size_t unit = 0;
+  for (; size >= 1023.5; unit++)
+    size /= 1024;
+  xh_label label;
+  snprintf(label.text, sizeof label.text, "%.*g %s", size < 999.5 ? 3 : 4, size, units[unit]);
+  return label;
+}
+
 xh_label xh_share_label(double part, double whole) {
   xh_label label;
   snprintf(label.text, sizeof label.text, "%.1f%%", whole > 0 ? 100 * part / whole : 0);

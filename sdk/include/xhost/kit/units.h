@@ -16,6 +16,8 @@ typedef struct xh_label {
 xh_label xh_time_label(double ticks, uint64_t frequency);
 /* "13,600,000" */
 xh_label xh_count_label(uint64_t count);
+/* "64 B", "4 KiB", "12.5 MiB" */
+xh_label xh_size_label(uint64_t bytes);
 /* "12.5%"; "0.0%" of a whole of 0. */
 xh_label xh_share_label(double part, double whole);
 /* A sum from the shared results: a time, or a count if the inputs are sampled. */
