@@ -1,0 +1,54 @@
+/* What the convert plugin gives its writers, one for each format. */
+#ifndef CONVERT_H
+#define CONVERT_H
+
+#include <xhost/xhost.h>
+
+/* As in the header of an XRay log. */
+typedef struct log_header {
+  uint64_t frequency;
+  uint16_t version;
+  uint16_t type;
+  bool is_constant;
+  bool is_nonstop;
+} log_header;
+
+typedef struct conversion {
+  const xh_host *host;
+  xh_output *out;
+  log_header header;
+  bool wants_names;
+  bool keeps_arguments;
+} conversion;
+
+/* Each function is given `state_size` bytes that start as zeros. False means out of memory. */
+typedef struct writer {
+  size_t state_size;
+  uint32_t wants; /* XH_WANT_*, besides records */
+  void (*begin)(void *state, const conversion *job);
+  bool (*write)(void *state, const conversion *job, const xh_batch *batch);
+  bool (*end)(void *state, const conversion *job);
+  void (*deinit)(void *state);
+} writer;
+
+extern const writer yaml_writer, raw_writer, trace_event_writer, chrome_writer;
+
+static inline bool is_event(const xh_record *record) {
+  return record->kind == XH_RECORD_CUSTOM_EVENT || record->kind == XH_RECORD_TYPED_EVENT;
+}
+
+/* In llvm-xray's formats a call that never returned has no exit. */
+static inline bool ends_open_call(const xh_record *record) { return record->flags & XH_CALL_OPEN; }
+
+/* Whether the record is of a kind that the formats have. */
+static inline bool is_known(const xh_record *record) {
+  return record->kind <= XH_RECORD_TYPED_EVENT;
+}
+
+/* The function's name if that is wanted or its id would mean nothing, else its id in `room`. */
+const char *function_label(const conversion *job, uint32_t function, xh_label *room);
+
+/* Does nothing if `count` is 0. */
+void warn_of_lost_events(const conversion *job, const char *format, uint64_t count);
+
+#endif

@@ -1,0 +1,117 @@
+// llvm-xray's YAML trace: one line for each record.
+#include "pieces.h"
+
+#include <inttypes.h>
+#include <xhost/kit/yaml.h>
+
+typedef struct yaml_state {
+  pieces functions;
+  pieces threads;
+  pieces kinds;
+  bool has_records;
+} yaml_state;
+
+static void make_function(xh_output *out, const conversion *job, uint32_t function) {
+  xh_label id;
+  xh_printf(out, ", func-id: %" PRId32 ", function: ", xh_function_of(job->host, function)->id);
+  xh_put_yaml(out, function_label(job, function, &id));
+}
+
+static void make_thread(xh_output *out, const conversion *job, uint32_t index) {
+  const xh_thread *thread = xh_thread_of(job->host, index);
+  if (thread->thread_id)
+    xh_printf(out, ", thread: %" PRId64, thread->thread_id);
+  if (thread->process_id)
+    xh_printf(out, ", process: %" PRId64, thread->process_id);
+}
+
+static void make_kind(xh_output *out, const conversion *job, uint32_t kind) {
+  static const char *const kinds[] = {"function-enter",     "function-exit", "function-tail-exit",
+                                      "function-enter-arg", "custom-event",  "typed-event"};
+  (void)job;
+  xh_printf(out, ", kind: %s, tsc: ", kinds[kind]);
+}
+
+static void yaml_begin(void *state, const conversion *job) {
+  const log_header *header = &job->header;
+  (void)state;
+  xh_printf(job->out,
+            "---\n"
+            "header:\n"
+            "  version:         %u\n"
+            "  type:            %u\n"
+            "  constant-tsc:    %s\n"
+            "  nonstop-tsc:     %s\n"
+            "  cycle-frequency: %" PRIu64 "\n"
+            "records:",
+            header->version, header->type, header->is_constant ? "true" : "false",
+            header->is_nonstop ? "true" : "false", header->frequency);
+}
+
+static void put_arguments(xh_output *out, xh_array arguments) {
+  for (uint32_t i = 0; i < arguments.count; i++) {
+    xh_put(out, i ? ", " : ", args: [ ");
+    xh_put_unsigned(out, *XH_AT(uint64_t, arguments, i));
+  }
+  if (arguments.count)
+    xh_put(out, " ]");
+}
+
+static inline void put_small_number(xh_output *out, uint32_t number) {
+  if (number < 10)
+    xh_put_char(out, (char)('0' + number));
+  else
+    xh_put_unsigned(out, number);
+}
+
+static bool put_record(yaml_state *self, const conversion *job, const xh_record *record,
+                       const xh_detail *detail) {
+  xh_output *out = job->out;
+  xh_put(out, "\n  - { type: ");
+  put_small_number(out, detail ? detail->event_type : 0);
+  if (!put_piece(&self->functions, job, record->function, make_function))
+    return false;
+  if (detail)
+    put_arguments(out, detail->arguments);
+  xh_put(out, ", cpu: ");
+  put_small_number(out, record->cpu);
+  if (!put_piece(&self->threads, job, record->thread, make_thread) ||
+      !put_piece(&self->kinds, job, record->kind, make_kind))
+    return false;
+  xh_put_unsigned(out, record->time);
+  if (detail) {
+    xh_put(out, ", data: ");
+    xh_put_yaml_bytes(out, detail->data, detail->data_size);
+    xh_put(out, " }");
+  } else {
+    xh_put(out, ", data: '' }");
+  }
+  return true;
+}
+
+static bool yaml_write(void *state, const conversion *job, const xh_batch *batch) {
+  yaml_state *self = state;
+  XH_EACH (xh_record, record, batch->items) {
+    if (!is_known(record) || ends_open_call(record))
+      continue;
+    if (!put_record(self, job, record, xh_detail_of(batch, record)))
+      return false;
+    self->has_records = true;
+  }
+  return true;
+}
+
+static bool yaml_end(void *state, const conversion *job) {
+  const yaml_state *self = state;
+  xh_put(job->out, self->has_records ? "\n...\n" : "         []\n...\n");
+  return true;
+}
+
+static void yaml_deinit(void *state) {
+  yaml_state *self = state;
+  pieces_deinit(&self->functions);
+  pieces_deinit(&self->threads);
+  pieces_deinit(&self->kinds);
+}
+
+const writer yaml_writer = {sizeof(yaml_state), 0, yaml_begin, yaml_write, yaml_end, yaml_deinit};
