@@ -9,7 +9,10 @@ enum {
   MAX_MODULES = 1 << 16,
   MAX_TREE_NODES = 1 << 24,
   MAX_NAME_BYTES = 1 << 20,
-  MAX_DETAIL_BYTES = 1 << 26, /* one record's payload, or its arguments */
+  MAX_MANGLED_BYTES = 1 << 16,  /* a longer symbol is shown as it is */
+  MAX_TEXT_MAP_BYTES = 1 << 30, /* a YAML map or an nm listing */
+  MAX_DEBUG_DEPTH = 1 << 12,    /* scopes that are nested deeper in DWARF are passed over */
+  MAX_DETAIL_BYTES = 1 << 26,   /* one record's payload, or its arguments */
   MAX_JOBS = 256,
 };
 

@@ -30,10 +30,14 @@ uint32_t symbols_named_function(symbols *table, const xh_function *function,
                                 const xh_source_line *line, failure *error);
 uint32_t symbols_recorded_module(symbols *table, const char *path, const char *build_id,
                                  failure *error);
-uint32_t symbols_traced_function(symbols *table, uint32_t module, uint64_t address, failure *error);
-xh_array symbols_segments(symbols *table, uint32_t module);
+uint32_t symbols_traced_function(symbols *table, uint32_t module_index, uint64_t address,
+                                 failure *error);
+xh_array symbols_segments(symbols *table, uint32_t module_index);
 
-/* After the pass: warns of ids that the maps lack, and of binaries that nothing used. */
+/* After the pass, before results are sorted by id: gives each function an id of its own. */
+void symbols_settle_ids(symbols *table);
+/* After the pass: settles the ids, and warns of ids that the maps lack, and of binaries that
+ * nothing used. */
 void symbols_warn_of_mismatches(symbols *table, bool has_fdr_input);
 
 /* For the service. */
@@ -43,11 +47,13 @@ const char *symbols_name(symbols *table, uint32_t function);
 bool symbols_source_line(symbols *table, uint32_t function, xh_source_line *line);
 const char *symbols_demangle(symbols *table, const char *symbol);
 uint32_t symbols_module_limit(symbols *table);
-const xh_module *symbols_module(symbols *table, uint32_t module);
-xh_array symbols_code_sections(symbols *table, uint32_t module);
-xh_array symbols_code_symbols(symbols *table, uint32_t module);
-bool symbols_find_symbol(symbols *table, uint32_t module, const char *symbol, uint64_t *address);
-uint32_t symbols_function_at(symbols *table, uint32_t module, uint64_t address);
-xh_array symbols_inline_stack(symbols *table, uint32_t module, uint64_t address, uint64_t *end);
+const xh_module *symbols_module(symbols *table, uint32_t module_index);
+xh_array symbols_code_sections(symbols *table, uint32_t module_index);
+xh_array symbols_code_symbols(symbols *table, uint32_t module_index);
+bool symbols_find_symbol(symbols *table, uint32_t module_index, const char *symbol,
+                         uint64_t *address);
+uint32_t symbols_function_at(symbols *table, uint32_t module_index, uint64_t address);
+xh_array symbols_inline_stack(symbols *table, uint32_t module_index, uint64_t address,
+                              uint64_t *end);
 
 #endif

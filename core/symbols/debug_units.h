@@ -1,0 +1,52 @@
+/* What the files behind debug_info.h share. */
+#ifndef SYMBOLS_DEBUG_UNITS_H
+#define SYMBOLS_DEBUG_UNITS_H
+
+#include "symbols/debug_info.h"
+
+#include <elfutils/libdw.h>
+#include <xhost/kit/strings.h>
+
+/* The addresses from `start` up to `end` belong to the item with this index. */
+typedef struct address_span {
+  uint64_t start;
+  uint64_t end;
+  uint32_t index;
+} address_span;
+
+typedef XH_VECTOR(address_span) address_spans;
+
+typedef struct unit_scopes unit_scopes;
+
+typedef struct debug_unit {
+  Dwarf_Die die; /* of split DWARF, the skeleton */
+  Dwarf_Lines *rows;
+  size_t row_count;
+  bool has_read_rows;
+  unit_scopes *scopes; /* NULL until they are needed */
+} debug_unit;
+
+struct debug_info {
+  const elf_file *file;
+  Dwarf *dwarf;
+  int descriptor;
+  XH_VECTOR(debug_unit) units;
+  address_spans unit_spans;
+  xh_strings paths;
+  xh_map path_by_pointer;
+  XH_VECTOR(xh_inline_frame) frames;
+  bool has_warned_of_split_unit;
+};
+
+/* Adds a DIE's ranges, but for those of code that the linker dropped. False when memory runs out.
+ */
+bool debug_add_spans(const debug_info *debug, Dwarf_Die *die, uint32_t index, address_spans *spans);
+/* The span that holds the address, or NULL. Lowers `*end` to where that answer may change. */
+const address_span *debug_span_at(const address_spans *spans, uint64_t address, uint64_t *end);
+/* The line table's row for an address, or NULL. Lowers `*end` likewise. */
+Dwarf_Line *debug_row_at(debug_unit *unit, uint64_t address, uint64_t *end);
+/* A file name from libdw, made absolute where the unit says how. Never NULL. */
+const char *debug_path(debug_info *debug, debug_unit *unit, const char *name);
+void unit_scopes_destroy(unit_scopes *scopes);
+
+#endif

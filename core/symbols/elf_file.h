@@ -1,0 +1,63 @@
+/* An open ELF file: its identity, where its code lies, and its separate debug file. */
+#ifndef SYMBOLS_ELF_FILE_H
+#define SYMBOLS_ELF_FILE_H
+
+#include "base/failure.h"
+
+#include <gelf.h>
+#include <xhost/kit/vector.h>
+#include <xhost/source.h>
+
+typedef struct elf_file {
+  Elf *elf;
+  GElf_Ehdr header;
+  char *path;
+  char *build_id;                 /* lower-case hex, or NULL */
+  bool is_debug_only;             /* its code was left out */
+  XH_VECTOR(xh_extent) sections;  /* of code, by address */
+  XH_VECTOR(xh_segment) segments; /* of code */
+  /* In an object file all sections begin at 0, so those with code are laid out one after another.
+   * By section index; each one that holds no code is empty and has no name. */
+  XH_VECTOR(xh_extent) section_places;
+} elf_file;
+
+/* Only a regular file is opened. */
+elf_file *elf_file_open(const char *path, failure *error);
+void elf_file_close(elf_file *file);
+
+/* The next section of this name, or the first if `after` is NULL. NULL if there is none. */
+Elf_Scn *elf_file_section(const elf_file *file, const char *name, Elf_Scn *after);
+/* The code section that holds an address, or NULL. */
+const xh_extent *elf_file_code_at(const elf_file *file, uint64_t address);
+bool elf_file_has_dwarf(const elf_file *file);
+
+/* A symbol table, with the table that holds its section indexes if they need over 16 bits. */
+typedef struct elf_symbols {
+  const elf_file *file;
+  Elf_Data *entries;
+  Elf_Data *section_indexes;
+  size_t names;
+  int count;
+} elf_symbols;
+
+typedef struct elf_symbol {
+  GElf_Sym entry;
+  uint64_t address;
+  const char *name;
+  const xh_extent *code_section; /* NULL unless it lies in code */
+} elf_symbol;
+
+/* `type` is SHT_SYMTAB or SHT_DYNSYM. The count is 0 if the file has no such table. */
+elf_symbols elf_file_symbols(const elf_file *file, uint32_t type);
+bool elf_symbols_get(const elf_symbols *table, int index, elf_symbol *symbol);
+
+/* Equal but for letter case and for zeros at the end, with which perf pads short ids. */
+bool build_ids_agree(const char *left, const char *right);
+const char *base_name(const char *path);
+
+/* Whether `debug` belongs to `file`, by build id or by the checksum in its .gnu_debuglink. */
+bool debug_file_fits(const elf_file *file, const elf_file *debug);
+/* Looks where GDB does on this machine. NULL if there is none. */
+elf_file *debug_file_find(const elf_file *file);
+
+#endif

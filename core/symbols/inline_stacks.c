@@ -1,0 +1,258 @@
+// Inline stacks. A unit's functions are listed once. The calls that were inlined into a function
+// are indexed when an address in it is first asked for.
+#include "base/limits.h"
+#include "base/message.h"
+#include "symbols/debug_units.h"
+
+#include <dwarf.h>
+
+// DW_AT_GNU_discriminator, which the dwarf.h of elfutils lacks.
+enum { CALL_DISCRIMINATOR = 0x2136 };
+
+// A function, or a call that was inlined.
+typedef struct scope {
+  Dwarf_Die die;
+  uint32_t parent; // XH_NONE for the function
+  bool is_described;
+  xh_inline_frame frame; // its own symbol and first line; the rest is the place of its call
+} scope;
+
+typedef struct function_scopes {
+  Dwarf_Die die;
+  XH_VECTOR(scope) scopes; // empty until needed; then a parent comes before its children
+  address_spans innermost; // without overlaps
+} function_scopes;
+
+struct unit_scopes {
+  Dwarf_Die die; // of split DWARF, the unit in the .dwo file
+  XH_VECTOR(function_scopes) functions;
+  address_spans function_spans;
+};
+
+// A walk over the DIEs below one, without recursion.
+typedef struct walk_step {
+  Dwarf_Die die;
+  uint32_t scope;
+} walk_step;
+
+typedef XH_VECTOR(walk_step) walk;
+
+static bool walk_into(walk *steps, Dwarf_Die *die, uint32_t scope_index) {
+  walk_step step = {.scope = scope_index};
+  return steps->count >= MAX_DEBUG_DEPTH || dwarf_child(die, &step.die) != 0 ||
+         XH_PUSH(*steps, step);
+}
+
+static bool walk_next(walk *steps, walk_step *step) {
+  if (!steps->count)
+    return false;
+  walk_step *top = &steps->items[steps->count - 1];
+  *step = *top;
+  steps->count -= dwarf_siblingof(&step->die, &top->die) != 0;
+  return true;
+}
+
+static int outermost_first(const void *left, const void *right) {
+  const address_span *a = left, *b = right;
+  return a->start != b->start ? XH_COMPARE(a->start, b->start) : XH_COMPARE(a->index, b->index);
+}
+
+// GCC describes the methods of local classes, lambdas among them, inside their function, and Rust
+// its methods inside their type.
+static bool may_hold_functions(int tag) {
+  return tag == DW_TAG_namespace || tag == DW_TAG_module || tag == DW_TAG_subprogram ||
+         tag == DW_TAG_lexical_block || tag == DW_TAG_class_type || tag == DW_TAG_structure_type ||
+         tag == DW_TAG_union_type || tag == DW_TAG_enumeration_type;
+}
+
+static bool add_function(debug_info *debug, unit_scopes *unit, Dwarf_Die *die) {
+  size_t before = unit->function_spans.count;
+  return debug_add_spans(debug, die, (uint32_t)unit->functions.count, &unit->function_spans) &&
+         (unit->function_spans.count == before ||
+          XH_PUSH(unit->functions, (function_scopes){.die = *die}));
+}
+
+static bool list_functions(debug_info *debug, unit_scopes *unit) {
+  walk steps = {0};
+  bool has_memory = walk_into(&steps, &unit->die, 0);
+  for (walk_step step; has_memory && walk_next(&steps, &step);) {
+    int tag = dwarf_tag(&step.die);
+    if (tag == DW_TAG_subprogram)
+      has_memory = add_function(debug, unit, &step.die);
+    if (has_memory && may_hold_functions(tag))
+      has_memory = walk_into(&steps, &step.die, 0);
+  }
+  free(steps.items);
+  XH_SORT(unit->function_spans, outermost_first);
+  return has_memory;
+}
+
+static void warn_of_missing_split_unit(debug_info *debug, debug_unit *unit) {
+  Dwarf_Attribute attribute;
+  const char *name = dwarf_formstring(dwarf_attr(&unit->die, DW_AT_dwo_name, &attribute));
+  if (!name)
+    name = dwarf_formstring(dwarf_attr(&unit->die, DW_AT_GNU_dwo_name, &attribute));
+  if (!debug->has_warned_of_split_unit)
+    message(XH_WARNING, "%s: its split debug data in %s is missing, or from another build",
+            debug->file->path, debug_path(debug, unit, name));
+  debug->has_warned_of_split_unit = true;
+}
+
+static unit_scopes *scopes_of(debug_info *debug, debug_unit *unit) {
+  if (unit->scopes || !(unit->scopes = calloc(1, sizeof *unit->scopes)))
+    return unit->scopes;
+  unit->scopes->die = unit->die;
+  uint8_t type;
+  Dwarf_Die split;
+  if (dwarf_cu_info(unit->die.cu, NULL, &type, NULL, &split, NULL, NULL, NULL) == 0 &&
+      type == DW_UT_skeleton) {
+    if (split.addr)
+      unit->scopes->die = split;
+    else
+      warn_of_missing_split_unit(debug, unit);
+  }
+  return list_functions(debug, unit->scopes) ? unit->scopes : NULL;
+}
+
+void unit_scopes_destroy(unit_scopes *scopes) {
+  if (!scopes)
+    return;
+  for (size_t i = 0; i < scopes->functions.count; i++) {
+    free(scopes->functions.items[i].scopes.items);
+    free(scopes->functions.items[i].innermost.items);
+  }
+  free(scopes->functions.items);
+  free(scopes->function_spans.items);
+  free(scopes);
+}
+
+// Adds the scope, and goes on with what is inside it.
+static bool add_scope(debug_info *debug, function_scopes *function, walk_step *step, walk *steps,
+                      address_spans *spans) {
+  uint32_t index = (uint32_t)function->scopes.count;
+  return XH_PUSH(function->scopes, (scope){.die = step->die, .parent = step->scope}) &&
+         debug_add_spans(debug, &step->die, index, spans) && walk_into(steps, &step->die, index);
+}
+
+// Cuts nested spans into ones that do not overlap, each with the innermost scope.
+static bool flatten(address_spans *nested, address_spans *flat) {
+  XH_SORT(*nested, outermost_first);
+  address_span *open = nested->items; // a stack, in the room of the spans that were passed
+  size_t depth = 0;
+  uint64_t at = 0;
+  for (size_t i = 0; i <= nested->count; i++) {
+    address_span next = i < nested->count ? nested->items[i] : (address_span){.start = UINT64_MAX};
+    while (depth && at < next.start) {
+      address_span top = open[depth - 1];
+      uint64_t end = top.end < next.start ? top.end : next.start;
+      if (at < end && !XH_PUSH(*flat, (address_span){at, end, top.index}))
+        return false;
+      at = at < end ? end : at;
+      depth -= top.end <= next.start;
+    }
+    at = next.start;
+    if (i < nested->count)
+      open[depth++] = next;
+  }
+  return true;
+}
+
+static bool index_function(debug_info *debug, function_scopes *function) {
+  walk steps = {0};
+  address_spans spans = {0};
+  walk_step step = {function->die, XH_NONE};
+  bool has_memory = add_scope(debug, function, &step, &steps, &spans);
+  while (has_memory && walk_next(&steps, &step)) {
+    int tag = dwarf_tag(&step.die);
+    if (tag == DW_TAG_inlined_subroutine)
+      has_memory = add_scope(debug, function, &step, &steps, &spans);
+    else if (tag == DW_TAG_lexical_block || tag == DW_TAG_try_block || tag == DW_TAG_catch_block)
+      has_memory = walk_into(&steps, &step.die, step.scope);
+  }
+  has_memory = has_memory && flatten(&spans, &function->innermost);
+  free(steps.items);
+  free(spans.items);
+  return has_memory;
+}
+
+static uint32_t number_of(Dwarf_Attribute *attribute) {
+  Dwarf_Word number;
+  return dwarf_formudata(attribute, &number) == 0 ? (uint32_t)number : 0;
+}
+
+static const char *symbol_of(Dwarf_Die *die) {
+  static const unsigned names[] = {DW_AT_linkage_name, DW_AT_MIPS_linkage_name, DW_AT_name};
+  for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+    Dwarf_Attribute attribute;
+    const char *name = dwarf_formstring(dwarf_attr_integrate(die, names[i], &attribute));
+    if (name)
+      return name;
+  }
+  return "";
+}
+
+static const xh_inline_frame *describe(debug_info *debug, debug_unit *unit, scope *inner) {
+  if (inner->is_described)
+    return &inner->frame;
+  Dwarf_Die *die = &inner->die;
+  Dwarf_Attribute attribute;
+  Dwarf_Files *files = NULL;
+  dwarf_getsrcfiles(&unit->die, &files, NULL);
+  uint32_t file = number_of(dwarf_attr(die, DW_AT_call_file, &attribute));
+  inner->frame = (xh_inline_frame){
+      .symbol = symbol_of(die),
+      .file = debug_path(debug, unit, dwarf_filesrc(files, file, NULL, NULL)),
+  };
+  inner->frame.line = number_of(dwarf_attr(die, DW_AT_call_line, &attribute));
+  inner->frame.column = number_of(dwarf_attr(die, DW_AT_call_column, &attribute));
+  inner->frame.discriminator = number_of(dwarf_attr(die, CALL_DISCRIMINATOR, &attribute));
+  inner->frame.function_line = number_of(dwarf_attr_integrate(die, DW_AT_decl_line, &attribute));
+  inner->is_described = true;
+  return &inner->frame;
+}
+
+static xh_inline_frame place_of_row(debug_info *debug, debug_unit *unit, Dwarf_Line *row) {
+  int line = 0, column = 0;
+  unsigned discriminator = 0;
+  dwarf_lineno(row, &line);
+  dwarf_linecol(row, &column);
+  dwarf_linediscriminator(row, &discriminator);
+  return (xh_inline_frame){.file = debug_path(debug, unit, dwarf_linesrc(row, NULL, NULL)),
+                           .line = (uint32_t)line,
+                           .column = (uint32_t)column,
+                           .discriminator = discriminator};
+}
+
+static bool build_stack(debug_info *debug, debug_unit *unit, uint64_t address, uint64_t *end) {
+  unit_scopes *scopes = scopes_of(debug, unit);
+  Dwarf_Line *row = debug_row_at(unit, address, end);
+  const address_span *span = scopes ? debug_span_at(&scopes->function_spans, address, end) : NULL;
+  if (!row || !span)
+    return scopes;
+  function_scopes *function = &scopes->functions.items[span->index];
+  if (!function->scopes.count && !index_function(debug, function))
+    return false;
+  span = debug_span_at(&function->innermost, address, end);
+  xh_inline_frame frame = place_of_row(debug, unit, row);
+  for (uint32_t at = span ? span->index : 0; at != XH_NONE;
+       at = function->scopes.items[at].parent) {
+    const xh_inline_frame *own = describe(debug, unit, &function->scopes.items[at]);
+    frame.symbol = own->symbol;
+    frame.function_line = own->function_line;
+    if (!XH_PUSH(debug->frames, frame))
+      return false;
+    frame = *own;
+  }
+  return true;
+}
+
+xh_array debug_info_inline_stack(debug_info *debug, uint64_t address, uint64_t *end) {
+  *end = UINT64_MAX;
+  debug->frames.count = 0;
+  const address_span *span = debug_span_at(&debug->unit_spans, address, end);
+  if (span && !build_stack(debug, &debug->units.items[span->index], address, end)) {
+    message(XH_WARNING, "%s: out of memory for its debug data", debug->file->path);
+    debug->frames.count = 0;
+  }
+  return XH_VIEW(debug->frames);
+}

@@ -1,0 +1,32 @@
+/* What the files behind symbols.h share. The functions here need the lock. */
+#ifndef SYMBOLS_SYMBOL_TABLE_H
+#define SYMBOLS_SYMBOL_TABLE_H
+
+#include "symbols/function_list.h"
+#include "symbols/symbols.h"
+
+#include <pthread.h>
+
+/* The traced ids of one XRay object. */
+typedef struct object_usage {
+  uint32_t count;
+  uint32_t unmapped_count;
+  int32_t least_unmapped;
+} object_usage;
+
+struct symbols {
+  pthread_mutex_t lock;
+  symbol_settings settings;
+  module_list modules;
+  function_list functions;
+  xh_map by_xray_id;
+  object_usage objects[XRAY_OBJECT_COUNT];
+  xh_strings texts;
+};
+
+/* What the maps and symbols say about an XRay id. Its map must have been loaded. */
+xh_function describe_xray_id(symbols *table, int32_t id);
+/* A function that begins at the address according to one of the user's nm listings, or NULL. */
+const code_symbol *find_in_listings(symbols *table, uint64_t address);
+
+#endif

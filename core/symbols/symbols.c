@@ -1,0 +1,223 @@
+#include "base/message.h"
+#include "symbols/demangle.h"
+#include "symbols/symbol_table.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+symbols *symbols_create(const symbol_settings *settings, failure *error) {
+  symbols *table = calloc(1, sizeof *table);
+  if (!table) {
+    (void)fail_memory(error);
+    return NULL;
+  }
+  pthread_mutex_init(&table->lock, NULL);
+  table->settings = *settings;
+  if (module_list_add_given(&table->modules, settings->binaries, error))
+    return table;
+  symbols_destroy(table);
+  return NULL;
+}
+
+void symbols_destroy(symbols *table) {
+  if (!table)
+    return;
+  function_list_deinit(&table->functions);
+  module_list_deinit(&table->modules);
+  xh_map_deinit(&table->by_xray_id);
+  xh_strings_deinit(&table->texts);
+  pthread_mutex_destroy(&table->lock);
+  free(table);
+}
+
+static bool is_earlier_line(const xh_source_line *offered, const xh_source_line *known) {
+  int order = known->file ? strcmp(offered->file, known->file) : -1;
+  return order ? order < 0 : offered->line < known->line;
+}
+
+static bool take_line(symbols *table, function_entry *entry, const xh_source_line *line) {
+  if (!line || !line->file || !is_earlier_line(line, &entry->line))
+    return true;
+  entry->line = (xh_source_line){.line = line->line, .column = line->column};
+  return (entry->line.file = xh_strings_keep(&table->texts, line->file));
+}
+
+uint32_t symbols_named_function(symbols *table, const xh_function *function,
+                                const xh_source_line *line, failure *error) {
+  if (!function->symbol)
+    return fail(error, "a function has no name");
+  if (strnlen(function->symbol, MAX_NAME_BYTES + 1) > MAX_NAME_BYTES)
+    return fail(error, "a function's name is longer than %d bytes", MAX_NAME_BYTES);
+  xh_function facts = {.flags = function->flags,
+                       .id = function->id,
+                       .ordinal = function->ordinal,
+                       .symbol = function->symbol};
+  pthread_mutex_lock(&table->lock);
+  if (module_list_at(&table->modules, function->module)) {
+    facts.module = function->module;
+    facts.address = function->address;
+    facts.code_size = function->code_size;
+  }
+  uint32_t index = function_list_join(&table->functions, &table->modules, &facts, error);
+  if (index && !take_line(table, function_list_at(&table->functions, index), line))
+    index = fail_memory(error);
+  pthread_mutex_unlock(&table->lock);
+  return index;
+}
+
+const code_symbol *find_in_listings(symbols *table, uint64_t address) {
+  for (size_t i = 0; i < table->modules.given_count; i++) {
+    const module *given = table->modules.all.items[i];
+    const code_symbol *symbol = given->listing ? symbol_index_at(&given->symbols, address) : NULL;
+    if (symbol && symbol->extent.address == address)
+      return symbol;
+  }
+  return NULL;
+}
+
+static xh_function describe_symbol(uint32_t module_index, const code_symbol *symbol) {
+  return (xh_function){.address = symbol->extent.address,
+                       .code_size = symbol->extent.code_size,
+                       .module = module_index,
+                       .ordinal = symbol->ordinal,
+                       .symbol = symbol->extent.name};
+}
+
+static xh_function describe_traced(symbols *table, uint32_t module_index, uint64_t address) {
+  module *owner = module_list_at(&table->modules, module_index);
+  if (owner) {
+    const code_symbol *symbol = symbol_index_at(module_symbols(owner), address);
+    // A listing does not say which file it is of, so it only stands in where there is no symbol.
+    if (symbol || (symbol = find_in_listings(table, address)))
+      return describe_symbol(module_index, symbol);
+    return (xh_function){.address = address, .module = module_index};
+  }
+  for (size_t i = 0; i < table->modules.given_count; i++) {
+    owner = table->modules.all.items[i];
+    const code_symbol *symbol = symbol_index_at(module_symbols(owner), address);
+    if (symbol) {
+      owner->facts.flags |= XH_MODULE_RECORDED;
+      return describe_symbol(owner->index, symbol);
+    }
+  }
+  return (xh_function){.address = address};
+}
+
+uint32_t symbols_traced_function(symbols *table, uint32_t module_index, uint64_t address,
+                                 failure *error) {
+  pthread_mutex_lock(&table->lock);
+  xh_function facts = describe_traced(table, module_index, address);
+  uint32_t index = function_list_join(&table->functions, &table->modules, &facts, error);
+  pthread_mutex_unlock(&table->lock);
+  return index;
+}
+
+uint32_t symbols_function_at(symbols *table, uint32_t module_index, uint64_t address) {
+  pthread_mutex_lock(&table->lock);
+  module *owner = module_list_at(&table->modules, module_index);
+  const code_symbol *symbol = owner ? symbol_index_at(module_symbols(owner), address) : NULL;
+  char name[256];
+  xh_function facts = {.symbol = name};
+  if (symbol) {
+    facts = describe_symbol(module_index, symbol);
+  } else {
+    const char *file = owner ? base_name(owner->facts.path) : "unknown";
+    snprintf(name, sizeof name, *file == '[' ? "%s" : "[%s]", file);
+    facts.module = owner ? module_index : 0;
+  }
+  failure ignored;
+  ignored.has_failed = true;
+  uint32_t index = function_list_join(&table->functions, &table->modules, &facts, &ignored);
+  pthread_mutex_unlock(&table->lock);
+  return index;
+}
+
+// With the lock. NULL when memory runs out.
+static const xh_function *facts_of(symbols *table, function_entry *entry) {
+  if (!entry->facts) {
+    xh_function facts = describe_xray_id(table, entry->wanted_id);
+    function_list_publish(&table->functions, entry, &facts);
+  }
+  return entry->facts;
+}
+
+void symbols_settle_ids(symbols *table) {
+  pthread_mutex_lock(&table->lock);
+  function_list *functions = &table->functions;
+  bool has_memory = true;
+  for (uint32_t index = 1; functions->ids_clash && index <= functions->count; index++)
+    has_memory &= facts_of(table, function_list_at(functions, index)) != NULL;
+  if (functions->ids_clash && !(has_memory && function_list_settle_ids(functions)))
+    message(XH_WARNING, "out of memory; some functions may share an id");
+  pthread_mutex_unlock(&table->lock);
+}
+
+uint32_t symbols_function_limit(symbols *table) { return table->functions.count + 1; }
+
+const xh_function *symbols_function(symbols *table, uint32_t function) {
+  static const xh_function root = {.size = sizeof root};
+  function_entry *entry = function_list_at(&table->functions, function);
+  const xh_function *facts = entry ? entry->facts : &root;
+  if (!facts) {
+    pthread_mutex_lock(&table->lock);
+    facts = facts_of(table, entry);
+    pthread_mutex_unlock(&table->lock);
+  }
+  return facts ? facts : &root;
+}
+
+// NULL if the symbol is shown as it is.
+static char *make_name(const symbols *table, const xh_function *facts) {
+  if (facts->symbol)
+    return table->settings.demangles ? demangle(facts->symbol) : NULL;
+  char name[32];
+  if (facts->flags & XH_FUNCTION_XRAY_ID && !facts->module)
+    snprintf(name, sizeof name, "#%" PRId32, facts->id);
+  else
+    snprintf(name, sizeof name, "@(%" PRIx64 ")", facts->address);
+  return strdup(name);
+}
+
+const char *symbols_name(symbols *table, uint32_t function) {
+  function_entry *entry = function_list_at(&table->functions, function);
+  const char *name = entry ? entry->name : "";
+  if (name)
+    return name;
+  const xh_function *facts = symbols_function(table, function);
+  char *made = make_name(table, facts);
+  pthread_mutex_lock(&table->lock);
+  name = function_list_own(&table->functions, made);
+  if (!entry->name)
+    entry->name = name ? name : facts->symbol ? facts->symbol : "?";
+  pthread_mutex_unlock(&table->lock);
+  return entry->name;
+}
+
+const char *symbols_demangle(symbols *table, const char *symbol) {
+  char *made = table->settings.demangles ? demangle(symbol) : NULL;
+  if (!made)
+    return symbol;
+  pthread_mutex_lock(&table->lock);
+  const char *name = xh_strings_keep(&table->texts, made);
+  pthread_mutex_unlock(&table->lock);
+  free(made);
+  return name ? name : symbol;
+}
+
+bool symbols_source_line(symbols *table, uint32_t function, xh_source_line *line) {
+  function_entry *entry = function_list_at(&table->functions, function);
+  if (!entry)
+    return false;
+  const xh_function *facts = symbols_function(table, function);
+  pthread_mutex_lock(&table->lock);
+  xh_source_line found = entry->line;
+  module *owner = found.file ? NULL : module_list_at(&table->modules, facts->module);
+  debug_info *debug = owner ? module_debug_info(owner) : NULL;
+  if (debug)
+    debug_info_function_line(debug, facts->address, facts->address + facts->code_size, &found);
+  pthread_mutex_unlock(&table->lock);
+  line->line = found.line;
+  line->column = found.column;
+  line->file = found.file;
+  return found.file;
+}

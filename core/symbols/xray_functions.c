@@ -1,0 +1,176 @@
+// From XRay ids to functions, and the warnings when a trace and its binaries do not fit.
+#include "base/message.h"
+#include "symbols/symbol_table.h"
+
+enum { FDR_OBJECT_COUNT = 16 };
+
+static uint32_t object_of(int32_t id) { return (uint32_t)id >> XRAY_OBJECT_SHIFT; }
+
+// The ids in a YAML map are taken as written, so they may include an object's number.
+static module *owner_of(const symbols *table, int32_t id) {
+  module *owner = table->modules.objects[object_of(id)];
+  module *executable = table->modules.objects[0];
+  return !owner && executable && executable->is_yaml_map ? executable : owner;
+}
+
+static const xray_sled *sled_of(const symbols *table, int32_t id) {
+  const module *owner = owner_of(table, id);
+  bool has_own_map = table->modules.objects[object_of(id)];
+  int32_t id_in_map = has_own_map ? id & ((1 << XRAY_OBJECT_SHIFT) - 1) : id;
+  return owner ? xray_map_find(&owner->map, id_in_map) : NULL;
+}
+
+// A library's `helper` is not the executable's, so ordinals go on from one object to the next.
+static uint32_t namesakes_before(symbols *table, uint32_t object, const char *symbol) {
+  uint32_t count = 0;
+  for (uint32_t earlier = 0; earlier < object; earlier++) {
+    module *owner = table->modules.objects[earlier];
+    const code_symbol *last = owner ? symbol_index_last_named(module_symbols(owner), symbol) : NULL;
+    count += last ? last->ordinal + 1 : 0;
+  }
+  return count;
+}
+
+xh_function describe_xray_id(symbols *table, int32_t id) {
+  xh_function facts = {.flags = XH_FUNCTION_XRAY_ID, .id = id};
+  const xray_sled *sled = sled_of(table, id);
+  if (!sled)
+    return facts;
+  module *owner = owner_of(table, id);
+  facts.module = owner->index;
+  facts.address = sled->function;
+  const code_symbol *symbol = module_symbol_of_sled(owner, sled);
+  if (!symbol && object_of(id) == 0)
+    symbol = find_in_listings(table, sled->function);
+  if (symbol) {
+    facts.symbol = symbol->extent.name;
+    facts.code_size = symbol->extent.address == sled->function ? symbol->extent.code_size : 0;
+    facts.ordinal = symbol->ordinal;
+    if (table->modules.objects[object_of(id)])
+      facts.ordinal += namesakes_before(table, object_of(id), facts.symbol);
+  }
+  return facts;
+}
+
+static void count_use(symbols *table, int32_t id, bool is_named) {
+  object_usage *usage = &table->objects[object_of(id)];
+  usage->count++;
+  if (is_named)
+    return;
+  if (!usage->unmapped_count++ || id < usage->least_unmapped)
+    usage->least_unmapped = id;
+}
+
+static uint32_t add_function(symbols *table, const xh_function *facts, failure *error) {
+  if (table->settings.joins_by_name && facts->symbol)
+    return function_list_join(&table->functions, &table->modules, facts, error);
+  uint32_t index = function_list_add_numbered(&table->functions, facts->id, error);
+  if (!index || !facts->symbol ||
+      function_list_publish(&table->functions, function_list_at(&table->functions, index), facts))
+    return index;
+  (void)fail_memory(error);
+  return 0;
+}
+
+static uint32_t meet_id(symbols *table, int32_t id, const char *name, failure *error) {
+  module *owner = owner_of(table, id);
+  if (owner && !module_xray_map(owner, error))
+    return 0;
+  if (owner)
+    owner->facts.flags |= XH_MODULE_RECORDED;
+  bool is_mapped = sled_of(table, id);
+  count_use(table, id, is_mapped || (name && !owner));
+  xh_function facts = {.flags = XH_FUNCTION_XRAY_ID, .id = id};
+  if (is_mapped && table->settings.joins_by_name)
+    facts = describe_xray_id(table, id);
+  if (!is_mapped && name && !(facts.symbol = xh_strings_keep(&table->texts, name)))
+    return fail_memory(error);
+  return add_function(table, &facts, error);
+}
+
+// Two traces may give one id different names, and then mean different functions.
+static uint64_t key_of(symbols *table, int32_t id, const char *name) {
+  if (!name || !table->settings.joins_by_name)
+    return (uint32_t)id;
+  return xh_pair_key(xh_strings_number(&table->texts, name, strlen(name)) + 1, (uint32_t)id);
+}
+
+uint32_t symbols_xray_function(symbols *table, int32_t id, const char *name, failure *error) {
+  if (table->settings.ignores_trace_names || (name && !*name))
+    name = NULL;
+  pthread_mutex_lock(&table->lock);
+  uint64_t key = key_of(table, id, name);
+  uint32_t index = xh_map_find(&table->by_xray_id, key);
+  if (index == XH_NONE) {
+    index = meet_id(table, id, name, error);
+    if (index && !xh_map_put(&table->by_xray_id, key, index))
+      index = fail_memory(error);
+  }
+  pthread_mutex_unlock(&table->lock);
+  return index;
+}
+
+static void warn_of_missing_map(const module *given) {
+  if (given->listing)
+    message(XH_WARNING, "%s lists symbols, but XRay ids need the binary or its YAML map",
+            given->facts.path);
+  else if (given->file && given->file->is_debug_only)
+    message(XH_WARNING, "%s has only debug data; name the binary too, with another -m",
+            given->facts.path);
+  else
+    message(XH_WARNING,
+            "%s has no " XRAY_MAP_SECTION " section, so it names no XRay id; "
+            "was it built with -fxray-instrument?",
+            given->facts.path);
+}
+
+static void warn_of_unmapped_ids(const symbols *table, uint32_t object) {
+  const object_usage *usage = &table->objects[object];
+  const module *owner = table->modules.objects[object];
+  if (owner && module_has_xray_map(owner))
+    message(XH_WARNING,
+            "the map of %s lacks %u of the %u traced function ids, such as %d; "
+            "is it the binary that was traced?",
+            owner->facts.path, usage->unmapped_count, usage->count, usage->least_unmapped);
+  else if (owner)
+    warn_of_missing_map(owner);
+  else if (object)
+    message(XH_WARNING, "function ids such as %d are of shared library %u; name it with -m %u=FILE",
+            usage->least_unmapped, object, object);
+}
+
+static void warn_of_unused(const symbols *table, const module *given) {
+  for (uint32_t object = 0; object < XRAY_OBJECT_COUNT; object++)
+    if (table->modules.objects[object] == given && table->by_xray_id.count)
+      return;
+  if (table->objects[0].unmapped_count && !table->modules.objects[0])
+    warn_of_missing_map(given);
+  else if (!given->listing)
+    message(XH_WARNING, "%s was not used: no input refers to it", given->facts.path);
+}
+
+static void warn_of_fdr_objects(const symbols *table) {
+  for (uint32_t object = FDR_OBJECT_COUNT; object < XRAY_OBJECT_COUNT; object++)
+    if (table->modules.objects[object]) {
+      message(XH_WARNING,
+              "an FDR trace tells only %d shared libraries apart, so the calls of object %u (%s) "
+              "are counted as those of object %u; record in basic mode instead",
+              FDR_OBJECT_COUNT - 1, object, table->modules.objects[object]->facts.path,
+              object % FDR_OBJECT_COUNT);
+      return;
+    }
+}
+
+void symbols_warn_of_mismatches(symbols *table, bool has_fdr_input) {
+  symbols_settle_ids(table);
+  pthread_mutex_lock(&table->lock);
+  for (uint32_t object = 0; object < XRAY_OBJECT_COUNT && table->modules.given_count; object++)
+    if (table->objects[object].unmapped_count)
+      warn_of_unmapped_ids(table, object);
+  for (size_t i = 0; i < table->modules.given_count; i++)
+    if (!(table->modules.all.items[i]->facts.flags & XH_MODULE_RECORDED))
+      warn_of_unused(table, table->modules.all.items[i]);
+  if (has_fdr_input)
+    warn_of_fdr_objects(table);
+  pthread_mutex_unlock(&table->lock);
+}
