@@ -9,7 +9,7 @@ list(REMOVE_ITEM core_sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
 add_library(xhost-core STATIC ${core_sources})
 target_include_directories(xhost-core PUBLIC .)
 target_include_directories(xhost-core SYSTEM PRIVATE ${IBERTY_INCLUDE_DIR})
-target_compile_definitions(xhost-core PRIVATE XHOST_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(xhost-core PUBLIC XHOST_VERSION="${PROJECT_VERSION}")
 target_link_libraries(xhost-core PUBLIC
   xhost::sdk PkgConfig::core_libraries ${IBERTY_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
 

@@ -1,1 +1,83 @@
-int main(void) { return 1; }
+#include "cli/command_line.h"
+#include "cli/config.h"
+#include "cli/help.h"
+#include "compat/compat.h"
+#include "host/job.h"
+#include "host/signals.h"
+
+#include <errno.h>
+#include <xhost/kit/write.h>
+
+typedef struct program {
+  plan wanted;
+  loader plugins;
+  job work;
+  const translator *tool;
+} program;
+
+static bool read_words(program *self, char **words, xh_output *out, failure *error) {
+  self->tool = translator_for(program_invocation_short_name);
+  if (!self->tool && *words && (self->tool = translator_for(*words)))
+    words++;
+  if (!self->tool)
+    return command_line_read(words, &self->wanted, &self->plugins, error);
+  return loader_add_default_folders(&self->plugins, error) &&
+         self->tool->translate(words, &self->wanted, out, error);
+}
+
+static bool print_help(program *self, xh_output *out, failure *error) {
+  if (!self->wanted.help_step) {
+    help_for_host(out, &self->plugins);
+    return true;
+  }
+  const loaded_plugin *loaded = plan_step_load(self->wanted.help_step, &self->plugins, error);
+  if (loaded)
+    help_for_plugin(out, loaded);
+  return loaded != NULL;
+}
+
+// Does all that comes before a run, or instead of one.
+static bool prepare(program *self, xh_output *out, failure *error) {
+  switch (self->wanted.action) {
+  case ACTION_RUN:
+    return job_prepare(&self->work, &self->wanted, &self->plugins, error);
+  case ACTION_PRINT_CONFIG:
+    return job_prepare(&self->work, &self->wanted, &self->plugins, error) &&
+           config_print(out, &self->wanted, &self->work, error);
+  case ACTION_HELP:
+    return print_help(self, out, error);
+  case ACTION_VERSION:
+    xh_printf(out, "xhost %s (plugin ABI %u)\n", XHOST_VERSION, XH_ABI_MAJOR);
+    return true;
+  case ACTION_LIST_PLUGINS:
+    help_list_plugins(out, &self->plugins);
+    return true;
+  default:
+    return true;
+  }
+}
+
+static int run(program *self, char **words) {
+  failure error = {0};
+  output_file *out = output_open("-", &error);
+  bool is_prepared = out && read_words(self, words, &out->stream, &error) &&
+                     prepare(self, &out->stream, &error) && output_complete(out, &error);
+  if (out)
+    output_destroy(out);
+  int status = !is_prepared                        ? report_failure(&error)
+               : self->wanted.action == ACTION_RUN ? job_run(&self->work)
+                                                   : STATUS_DONE;
+  return self->tool && status == STATUS_USAGE ? STATUS_FAILED : status;
+}
+
+int main(int count, char **words) {
+  signals_install();
+  void *signal_stack = signals_guard_thread();
+  program self = {0};
+  int status = run(&self, count ? words + 1 : words);
+  job_deinit(&self.work);
+  plan_deinit(&self.wanted);
+  loader_deinit(&self.plugins);
+  signals_release_thread(signal_stack);
+  return status;
+}

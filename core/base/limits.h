@@ -14,6 +14,9 @@ enum {
   MAX_DEBUG_DEPTH = 1 << 12,    /* scopes that are nested deeper in DWARF are passed over */
   MAX_DETAIL_BYTES = 1 << 26,   /* one record's payload, or its arguments */
   MAX_JOBS = 256,
+  UNCHECKED_UNPACKED_BYTES = 1 << 27,
+  MAX_PACKING_RATIO = 500, /* beyond those bytes */
+  MAX_CONFIG_BYTES = 1 << 24,
 };
 
 #endif

@@ -1,0 +1,114 @@
+#include "accountant/histogram.h"
+
+#include <string.h>
+#include <xhost/kit/units.h>
+
+enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS, FEW_VALUES = 48, LEAST_ROOM = 8 };
+
+static void sort_few(xh_value_count *values, size_t count) {
+  for (size_t sorted = 1; sorted < count; sorted++) {
+    xh_value_count next = values[sorted];
+    size_t at = sorted;
+    for (; at && values[at - 1].value > next.value; at--)
+      values[at] = values[at - 1];
+    values[at] = next;
+  }
+}
+
+static void distribute(const xh_value_count *from, xh_value_count *to, size_t count,
+                       unsigned shift) {
+  uint32_t starts[DIGITS] = {0};
+  for (size_t i = 0; i < count; i++)
+    starts[from[i].value >> shift & (DIGITS - 1)]++;
+  for (uint32_t digit = 0, start = 0; digit < DIGITS; digit++) {
+    uint32_t size = starts[digit];
+    starts[digit] = start;
+    start += size;
+  }
+  for (size_t i = 0; i < count; i++)
+    to[starts[from[i].value >> shift & (DIGITS - 1)]++] = from[i];
+}
+
+// A radix sort on the digits that differ. Returns the one of the two arrays that holds the result.
+static xh_value_count *sort(xh_value_count *values, xh_value_count *spare, size_t count) {
+  if (count <= FEW_VALUES) {
+    sort_few(values, count);
+    return values;
+  }
+  uint64_t differing = 0;
+  for (size_t i = 0; i < count; i++)
+    differing |= values[i].value ^ values[0].value;
+  for (unsigned shift = 0; shift < 64 && differing >> shift; shift += DIGIT_BITS) {
+    distribute(values, spare, count, shift);
+    xh_value_count *sorted = spare;
+    spare = values;
+    values = sorted;
+  }
+  return values;
+}
+
+// Merges two ascending lists from the back, so that the first may lie at the start of `to`.
+static void merge_behind(xh_value_count *to, size_t kept, const xh_value_count *added,
+                         size_t added_count) {
+  while (kept && added_count) {
+    bool takes_kept = to[kept - 1].value > added[added_count - 1].value;
+    to[kept + added_count - 1] = *(takes_kept ? &to[kept - 1] : &added[added_count - 1]);
+    kept -= takes_kept;
+    added_count -= !takes_kept;
+  }
+  memcpy(to, added, added_count * sizeof *to);
+}
+
+// Adds up equal neighbours, without a branch that depends on them. Returns how many are left.
+static size_t fold(xh_value_count *to, const xh_value_count *from, size_t count) {
+  size_t last = 0;
+  xh_value_count running = {from[0].value, 0};
+  for (size_t i = 0; i < count; i++) {
+    uint64_t is_same = from[i].value == running.value;
+    running.count = xh_add_saturating(running.count & (0 - is_same), from[i].count);
+    running.value = from[i].value;
+    last += 1 - is_same;
+    to[last] = running;
+  }
+  return last + 1;
+}
+
+bool histogram_settle(histogram *counts, value_list *scratch) {
+  xh_value_count *values = counts->values.items;
+  size_t added = counts->values.count - counts->settled;
+  if (added == 0)
+    return true;
+  if (added > UINT32_MAX || !XH_RESERVE(*scratch, added))
+    return false;
+  added = fold(scratch->items, sort(values + counts->settled, scratch->items, added), added);
+  merge_behind(values, counts->settled, scratch->items, added);
+  counts->settled = counts->values.count = fold(values, values, counts->settled + added);
+  return true;
+}
+
+bool histogram_make_room(histogram *counts, value_list *scratch) {
+  return histogram_settle(counts, scratch) &&
+         XH_RESERVE(counts->values, counts->values.count * 2 + LEAST_ROOM);
+}
+
+void histogram_describe(const histogram *counts, xh_stats *stats) {
+  stats->values = XH_VIEW(counts->values);
+  stats->count = stats->sum = 0;
+  XH_EACH (xh_value_count, entry, stats->values) {
+    uint64_t product;
+    if (__builtin_mul_overflow(entry->value, entry->count, &product))
+      product = UINT64_MAX;
+    stats->count = xh_add_saturating(stats->count, entry->count);
+    stats->sum = xh_add_saturating(stats->sum, product);
+  }
+  uint64_t *figures[] = {&stats->min, &stats->median, &stats->p90,
+                         &stats->p99, &stats->p999,   &stats->max};
+  static const uint64_t thousandths[] = {0, 500, 900, 990, 999, 1000};
+  uint64_t below = 0;
+  for (size_t figure = 0, at = 0; stats->count && figure < 6; figure++) {
+    uint64_t rank = (uint64_t)((__uint128_t)stats->count * thousandths[figure] / 1000);
+    while (at + 1 < counts->values.count && rank - below >= counts->values.items[at].count)
+      below += counts->values.items[at++].count;
+    *figures[figure] = counts->values.items[at].value;
+  }
+}

@@ -1,0 +1,62 @@
+/* Pairs entries with exits, by the rules in docs/damaged-traces.md. */
+#ifndef ACCOUNTANT_PAIRING_H
+#define ACCOUNTANT_PAIRING_H
+
+#include "accountant/paths.h"
+#include "accountant/repairs.h"
+#include "accountant/stack.h"
+#include "symbols/symbols.h"
+
+typedef XH_VECTOR(xh_record) record_list;
+typedef XH_VECTOR(xh_call) call_list;
+
+typedef enum damage {
+  DAMAGE_UNWOUND,
+  DAMAGE_UNMATCHED,
+  DAMAGE_OPEN,
+  DAMAGE_NEGATIVE,
+  DAMAGE_KINDS
+} damage;
+
+typedef struct pairing_rules {
+  bool skips_deep_exits; /* instead of unwinding to them */
+  bool is_fatal[DAMAGE_KINDS];
+  const char *fatal_advice; /* ends the error */
+} pairing_rules;
+
+typedef struct thread_state {
+  call_stack stack;
+  uint64_t last_time;
+  uint64_t last_place;
+} thread_state;
+
+enum { KEPT_OPEN_CALLS = 4 };
+
+/* Set the first four members, and zero the rest. */
+typedef struct pairer {
+  pairing_rules rules;
+  path_table *paths; /* NULL if calls need no node */
+  symbols *names;    /* for errors */
+  const xh_input *input;
+
+  XH_VECTOR(thread_state) threads;
+  XH_VECTOR(uint32_t) active_threads; /* of this input */
+  xh_repair damage[DAMAGE_KINDS];     /* of this input */
+  xh_call first_open_calls[KEPT_OPEN_CALLS];
+  size_t open_call_count; /* at most KEPT_OPEN_CALLS */
+} pairer;
+
+/* Where pairing appends its results. `balanced` may be NULL. */
+typedef struct paired {
+  call_list *calls;
+  record_list *balanced;
+} paired;
+
+bool pairer_take(pairer *pairs, const record_list *records, paired out, failure *error);
+/* Ends the calls that are still open, ready for another input. */
+bool pairer_end_input(pairer *pairs, paired out, failure *error);
+/* Moves the damage counted so far to the log. */
+bool pairer_log_damage(pairer *pairs, repair_log *log, uint32_t input, failure *error);
+void pairer_deinit(pairer *pairs);
+
+#endif

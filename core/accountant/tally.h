@@ -1,0 +1,38 @@
+/* The stats of one grouping of calls: by function, by edge, and so on.
+ *
+ * Most calls repeat a duration that their group had a moment ago. So each worker counts in a small
+ * cache of its own, and only what drops out of it reaches the shared histograms. */
+#ifndef ACCOUNTANT_TALLY_H
+#define ACCOUNTANT_TALLY_H
+
+#include "accountant/histogram.h"
+#include "base/failure.h"
+
+#include <xhost/events.h>
+
+typedef struct tally tally;
+
+/* `which` is one XH_WANT_*_STATS. NULL when memory runs out. */
+tally *tally_create(uint32_t which, unsigned workers);
+void tally_destroy(tally *counts);
+
+/* Workers may call these two at once, each with its own number. */
+bool tally_count(tally *counts, unsigned worker, const xh_call *calls, size_t count,
+                 failure *error);
+/* Empties the worker's cache, after its last call. */
+bool tally_flush(tally *counts, unsigned worker, failure *error);
+
+/* The rest is for when no worker is counting. */
+
+/* The number of a group's row, old or new; XH_NONE when memory runs out. What the grouping does not
+ * tell apart is ignored. */
+uint32_t tally_row_number(tally *counts, uint32_t function, uint32_t caller, uint32_t thread);
+/* Adds ready figures to a row. With `values`, `count` and `sum` follow from those. */
+bool tally_add(tally *counts, uint32_t row, const xh_stats *stats, failure *error);
+
+/* Completes every `step`th row from `first` on. Several threads may share the rows that way. */
+bool tally_settle(tally *counts, size_t first, size_t step, failure *error);
+size_t tally_row_count(const tally *counts);
+const xh_stats *tally_row(const tally *counts, size_t row);
+
+#endif

@@ -1,0 +1,36 @@
+/* The traced threads, and the names of threads and processes. Any thread may call. */
+#ifndef ACCOUNTANT_THREADS_H
+#define ACCOUNTANT_THREADS_H
+
+#include "base/arena.h"
+#include "base/failure.h"
+
+#include <pthread.h>
+#include <xhost/kit/strings.h>
+#include <xhost/trace.h>
+
+typedef struct thread_table {
+  pthread_mutex_t lock;
+  xh_strings ids;
+  XH_VECTOR(xh_thread *) threads;
+  xh_map process_numbers;
+  XH_VECTOR(const char *) process_names;
+  xh_strings names;
+  arena storage;
+} thread_table;
+
+void threads_init(thread_table *table);
+void threads_deinit(thread_table *table);
+
+/* 0 after a failure. */
+uint32_t threads_index(thread_table *table, int64_t process_id, int64_t thread_id, failure *error);
+/* NULL if there is no such thread. */
+const xh_thread *threads_get(thread_table *table, uint32_t thread);
+/* The last name stays. */
+bool threads_name(thread_table *table, uint32_t thread, const char *name, failure *error);
+bool threads_name_process(thread_table *table, int64_t process_id, const char *name,
+                          failure *error);
+/* Gives each thread its process's name. */
+void threads_finish(thread_table *table);
+
+#endif

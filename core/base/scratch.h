@@ -1,0 +1,13 @@
+/* Temporary files without a name, so that nothing is left behind however the run ends. */
+#ifndef BASE_SCRATCH_H
+#define BASE_SCRATCH_H
+
+#include "base/failure.h"
+
+/* $TMPDIR, or /tmp. */
+const char *scratch_folder(void);
+/* A descriptor, or -1. */
+int scratch_open(failure *error);
+bool scratch_append(int descriptor, const void *bytes, size_t size, failure *error);
+
+#endif

@@ -1,0 +1,253 @@
+#include "cli/command_line.h"
+
+#include "cli/config.h"
+#include "cli/host_options.h"
+#include "cli/options.h"
+
+#include <string.h>
+#include <unistd.h>
+
+typedef struct parser {
+  char **words; // those that are left
+  plan *wanted;
+  loader *plugins;
+  failure *error;
+  plan_step *step; // whose options are being read
+  xh_array step_options;
+  size_t config_steps; // the first of the plan's steps
+  bool names_plugins;  // somewhere, with --plugin
+  bool has_seen_operand;
+} parser;
+
+static const struct {
+  const char *word;
+  plan_action action;
+} actions[] = {{"--help", ACTION_HELP},
+               {"--version", ACTION_VERSION},
+               {"--list-plugins", ACTION_LIST_PLUGINS},
+               {"--print-config", ACTION_PRINT_CONFIG}};
+
+// The value of `--name=value` or `--name value` at `words`, or NULL.
+static const char *value_at(char **words, const char *name) {
+  size_t length = strlen(name);
+  if (strncmp(*words, name, length) != 0)
+    return NULL;
+  return (*words)[length] == '=' ? *words + length + 1 : (*words)[length] ? NULL : words[1];
+}
+
+// The config file and the plugin folders decide how the other words read, wherever they stand.
+static bool look_ahead(parser *line) {
+  plan *wanted = line->wanted;
+  const char *config = NULL;
+  for (char **at = line->words; *at && strcmp(*at, "--") != 0; at++) {
+    const char *folder = value_at(at, "--plugin-dir");
+    if (folder && !loader_add_folder(line->plugins, folder, line->error))
+      return false;
+    if (config && value_at(at, "--config"))
+      return fail_usage(line->error, "--config can be given only once");
+    config = config ? config : value_at(at, "--config");
+    line->names_plugins |= value_at(at, "--plugin") != NULL;
+  }
+  if (config && !config_read(config, wanted, line->error))
+    return false;
+  line->config_steps = wanted->steps.count;
+  bool takes_folders_from_file = line->plugins->folders.count == 0;
+  for (size_t i = 0; takes_folders_from_file && i < wanted->host.count; i++) {
+    const setting *given = &wanted->host.items[i];
+    if (strcmp(given->key, "plugin-dir") != 0)
+      continue;
+    const char *folder = path_from(given->from, given->value, &wanted->text);
+    if (!(folder ? loader_add_folder(line->plugins, folder, line->error)
+                 : fail_memory(line->error)))
+      return false;
+  }
+  return loader_add_default_folders(line->plugins, line->error);
+}
+
+static bool enter_step(parser *line, plan_step *step) {
+  const loaded_plugin *loaded = step ? plan_step_load(step, line->plugins, line->error) : NULL;
+  if (!loaded)
+    return false;
+  line->step = step;
+  line->step_options = loaded->options;
+  return true;
+}
+
+static plan_step *config_step(const parser *line, const char *name) {
+  for (size_t i = 0; i < line->config_steps; i++) {
+    plan_step *step = line->wanted->steps.items[i];
+    size_t length = strlen(step->label);
+    if (strncmp(name, step->label, length) == 0 && (!name[length] || !strcmp(name + length, ".so")))
+      return step;
+  }
+  return NULL;
+}
+
+// `name` may be "graph:slow", as a config file's section is.
+static bool enter_plugin(parser *line, const char *name) {
+  if (config_step(line, name))
+    return enter_step(line, config_step(line, name));
+  bool has_label = !strchr(name, '/') && strchr(name, ':');
+  const char *plugin =
+      has_label ? arena_printf(&line->wanted->text, "%.*s", (int)strcspn(name, ":"), name) : name;
+  plan_step *step =
+      plugin || fail_memory(line->error) ? plan_add_step(line->wanted, plugin, line->error) : NULL;
+  if (step && has_label)
+    step->label = name;
+  return enter_step(line, step);
+}
+
+// An option that is not the host's, before any plugin is named, is for the only one there will be.
+static bool enter_implied_plugin(parser *line) {
+  if (line->step || line->names_plugins || line->config_steps > 1)
+    return true;
+  return line->config_steps ? enter_step(line, line->wanted->steps.items[0])
+                            : enter_plugin(line, "account");
+}
+
+static bool refuse_option(parser *line, const char *word, const char *name) {
+  if (!line->step)
+    return fail_usage(line->error,
+                      "%s is no host option; a plugin's options go after its "
+                      "--plugin NAME",
+                      word);
+  xh_suggestion suggestion = {.typed = name};
+  options_consider(line->step_options, &suggestion);
+  options_consider(host_option_table(), &suggestion);
+  for (size_t i = 0; i < sizeof actions / sizeof *actions; i++)
+    xh_consider(&suggestion, actions[i].word + 2);
+  xh_consider(&suggestion, "plugin");
+  if (suggestion.best)
+    return fail_usage(line->error, "%s has no option %s; did you mean --%s?", line->step->plugin,
+                      word, suggestion.best);
+  return fail_usage(line->error, "%s has no option %s; `xhost %s --help` lists them",
+                    line->step->plugin, word, line->step->plugin);
+}
+
+typedef struct found_option {
+  const xh_option *option;
+  plan_step *step; // NULL for the host
+} found_option;
+
+// By `name`, or if that is NULL by `letter`.
+static found_option look_up(const parser *line, const char *name, char letter) {
+  const xh_option *own =
+      name ? option_named(line->step_options, name) : option_lettered(line->step_options, letter);
+  if (own)
+    return (found_option){own, line->step};
+  return (found_option){name ? option_named(host_option_table(), name)
+                             : option_lettered(host_option_table(), letter),
+                        NULL};
+}
+
+static bool find_option(parser *line, const char *name, char letter, found_option *found) {
+  *found = look_up(line, name, letter);
+  if (found->option)
+    return true;
+  if (!enter_implied_plugin(line))
+    return false;
+  *found = look_up(line, name, letter);
+  return true;
+}
+
+static bool take_value(parser *line, found_option found, const char *value) {
+  if (!value && found.option->type == XH_FLAG)
+    value = "true";
+  if (!value && !*line->words)
+    return fail_usage(line->error, "--%s needs a value: %s", found.option->name,
+                      found.option->values ? found.option->values : "see --help");
+  return plan_set(line->wanted, found.step, found.option->name, value ? value : *line->words++,
+                  line->error);
+}
+
+static bool read_long_option(parser *line, const char *word) {
+  for (size_t i = 0; i < sizeof actions / sizeof *actions; i++) {
+    if (strcmp(word, actions[i].word) == 0 && !option_named(line->step_options, word + 2)) {
+      line->wanted->action = actions[i].action;
+      line->wanted->help_step = line->step;
+      return true;
+    }
+  }
+  const char *equals = strchr(word, '=');
+  const char *value = equals ? equals + 1 : NULL;
+  const char *flag = arena_printf(&line->wanted->text, "%.*s", (int)strcspn(word, "="), word);
+  if (!flag)
+    return fail_memory(line->error);
+  const char *name = flag + 2;
+  if (strcmp(name, "plugin") == 0)
+    return value || *line->words ? enter_plugin(line, value ? value : *line->words++)
+                                 : fail_usage(line->error, "--plugin needs a plugin's name");
+  found_option found;
+  if (!find_option(line, name, 0, &found))
+    return false;
+  if (found.option)
+    return take_value(line, found, value);
+  if (!value && strncmp(name, "no-", 3) == 0 && (found = look_up(line, name + 3, 0)).option &&
+      found.option->type == XH_FLAG)
+    return take_value(line, found, "false");
+  return refuse_option(line, flag, name);
+}
+
+// Flags may be grouped, as in -kd. The last letter may have its value attached.
+static bool read_letters(parser *line, const char *word) {
+  // A long name behind one dash must not read as a letter with a strange value.
+  const char *name =
+      arena_printf(&line->wanted->text, "%.*s", (int)strcspn(word + 1, "="), word + 1);
+  if (name && name[0] && name[1] && look_up(line, name, 0).option)
+    return fail_usage(line->error, "-%s needs two dashes: --%s", name, name);
+  for (const char *at = word + 1; *at; at++) {
+    if (*at == 'h' && !look_up(line, NULL, 'h').option)
+      return at[1] ? refuse_option(line, word, word + 1) : read_long_option(line, "--help");
+    found_option found;
+    if (!find_option(line, NULL, *at, &found))
+      return false;
+    if (!found.option)
+      return refuse_option(line, word, word + 1);
+    if (at[1] == '=' || found.option->type != XH_FLAG)
+      return take_value(line, found, at[1] ? at + 1 + (at[1] == '=') : NULL);
+    if (!take_value(line, found, NULL))
+      return false;
+  }
+  return true;
+}
+
+static bool is_plugin_name(const parser *line, const char *word) {
+  const char *dot = strrchr(word, '.');
+  if (dot && strcmp(dot, ".so") == 0)
+    return true;
+  if (strchr(word, '/') || strcmp(word, "-") == 0)
+    return false;
+  // A bare word that is no file, with more to follow, was meant as a plugin.
+  return config_step(line, word) || loader_has(line->plugins, word) ||
+         (!dot && access(word, F_OK) != 0 && (*line->words || loader_suggest(line->plugins, word)));
+}
+
+static bool read_operand(parser *line, const char *word) {
+  bool may_be_plugin = !line->step && !line->has_seen_operand;
+  line->has_seen_operand = true;
+  if (may_be_plugin && strcmp(word, "help") == 0 && access(word, F_OK) != 0)
+    return (!*line->words || enter_plugin(line, *line->words++)) &&
+           read_long_option(line, "--help");
+  return may_be_plugin && is_plugin_name(line, word)
+             ? enter_plugin(line, word)
+             : plan_set(line->wanted, NULL, "input", word, line->error);
+}
+
+bool command_line_read(char **words, plan *wanted, loader *plugins, failure *error) {
+  parser line = {.words = words, .wanted = wanted, .plugins = plugins, .error = error};
+  if (!*words)
+    return fail_usage(error, "nothing to do; try `xhost -m PROGRAM TRACE`, or `xhost --help`");
+  bool is_good = look_ahead(&line);
+  for (bool has_options = true; is_good && *line.words && wanted->action != ACTION_HELP;) {
+    const char *word = *line.words++;
+    if (!has_options)
+      is_good = plan_set(wanted, NULL, "input", word, error);
+    else if (strcmp(word, "--") == 0)
+      has_options = false;
+    else if (word[0] != '-' || !word[1])
+      is_good = read_operand(&line, word);
+    else
+      is_good = word[1] == '-' ? read_long_option(&line, word) : read_letters(&line, word);
+  }
+  return is_good;
+}

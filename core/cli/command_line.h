@@ -1,0 +1,11 @@
+/* xhost's own command line. */
+#ifndef CLI_COMMAND_LINE_H
+#define CLI_COMMAND_LINE_H
+
+#include "cli/plan.h"
+
+/* `words` follow the program's name, and end with NULL. Gives the loader its folders, and loads the
+ * plugins that are named, since only they know which of their options take a value. */
+bool command_line_read(char **words, plan *wanted, loader *plugins, failure *error);
+
+#endif

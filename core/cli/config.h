@@ -1,0 +1,13 @@
+/* Runs as INI files; docs/config.md has the format. */
+#ifndef CLI_CONFIG_H
+#define CLI_CONFIG_H
+
+#include "host/job.h"
+
+/* `path` must outlive the plan. Keys and values are checked later, against the declarations. */
+bool config_read(const char *path, plan *wanted, failure *error);
+
+/* Writes a file that repeats the job from any folder. */
+bool config_print(xh_output *out, const plan *wanted, job *work, failure *error);
+
+#endif

@@ -1,0 +1,11 @@
+/* Commands that look inside a file's format, which no plugin can. They are declared like plugins,
+ * so options, help and output work alike. */
+#ifndef COMMANDS_COMMANDS_H
+#define COMMANDS_COMMANDS_H
+
+#include <xhost/plugin.h>
+
+/* Ends with NULL. */
+extern const xh_plugin *const built_in_commands[];
+
+#endif

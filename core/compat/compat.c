@@ -1,0 +1,19 @@
+#include "compat/compat.h"
+
+#include <string.h>
+
+static const translator *const translators[] = {
+    NULL,
+};
+
+const translator *translator_for(const char *name) {
+  for (const translator *const *next = translators; *next; next++) {
+    size_t length = strlen((*next)->tool);
+    if (strncmp(name, (*next)->tool, length) != 0)
+      continue;
+    const char *version = name + length;
+    if (!*version || (*version == '-' && !version[1 + strspn(version + 1, "0123456789.")]))
+      return *next;
+  }
+  return NULL;
+}

@@ -1,0 +1,241 @@
+/* XRay basic logs. A record in the file is as large as an xh_record, so the bytes are read straight
+ * into the host's batch and decoded where they lie. */
+#include "input/xray/basic_fork.h"
+#include "input/xray/header.h"
+#include "input/xray/ids.h"
+
+#include <xhost/kit/feed.h>
+#include <xhost/kit/map.h>
+#include <xhost/kit/vector.h>
+
+_Static_assert(sizeof(xh_record) == BASIC_RECORD_SIZE, "records are decoded in place");
+
+typedef struct basic_thread {
+  basic_history history;
+  uint32_t index;
+} basic_thread;
+
+typedef struct basic_log {
+  xray_header header;
+  xray_ids ids;
+  xh_map thread_numbers;
+  XH_VECTOR(basic_thread) threads;
+  basic_thread *current;
+  bool has_several_processes;
+  uint64_t offset;         // of the first byte that is not decoded
+  XH_VECTOR(uint8_t) held; // read, but not decoded
+  XH_VECTOR(uint64_t) arguments;
+} basic_log;
+
+// One read's worth of records. `out` never overtakes `next`.
+typedef struct block {
+  const uint8_t *start;
+  const uint8_t *next;
+  const uint8_t *end;
+  xh_record *out;
+  bool is_last;
+} block;
+
+typedef enum progress { GOES_ON, NEEDS_MORE, HAS_FAILED } progress;
+
+static uint64_t place_of(const basic_log *log, const block *in, const uint8_t *bytes) {
+  return log->offset + (uint64_t)(bytes - in->start);
+}
+
+static inline xh_record to_record(basic_record raw, uint32_t function, uint32_t thread,
+                                  uint64_t place) {
+  return (xh_record){.time = raw.value,
+                     .place = place,
+                     .function = function,
+                     .thread = thread,
+                     .cpu = raw.cpu,
+                     .kind = raw.kind};
+}
+
+// The common case: the same thread goes on, forwards in time, with no arguments. It leaves the
+// block's last record, which arguments might follow.
+static inline __attribute__((always_inline)) void decode_run(basic_log *log, const xh_feed *feed,
+                                                             block *in, bool is_big_endian) {
+  basic_record last = log->current->history.last;
+  uint32_t thread = log->current->index;
+  uint64_t place = place_of(log, in, in->next);
+  const uint8_t *next = in->next;
+  const uint8_t *stop = in->end - BASIC_RECORD_SIZE;
+  xh_record *out = in->out;
+  for (; next < stop; next += BASIC_RECORD_SIZE, place += BASIC_RECORD_SIZE) {
+    basic_record raw = basic_function_at(next, is_big_endian);
+    if ((raw.type | load_u16(next + BASIC_RECORD_SIZE, false)) != BASIC_FUNCTION ||
+        raw.kind > XH_RECORD_ENTRY_WITH_ARGUMENTS || raw.thread != last.thread ||
+        raw.process != last.process || raw.value < last.value || raw.function == 0)
+      break;
+    *out++ = to_record(raw, xray_function_index(&log->ids, feed, raw.function), thread, place);
+    last = raw;
+  }
+  log->current->history.last = last;
+  in->next = next;
+  in->out = out;
+}
+
+// Sets `log->current`. `is_new` is set if this is the thread's first record.
+static bool switch_thread(basic_log *log, const xh_feed *feed, basic_record raw, bool *is_new) {
+  uint32_t number = xh_map_number(&log->thread_numbers, xh_pair_key(raw.process, raw.thread));
+  if (number == XH_NONE)
+    return false;
+  *is_new = number == log->threads.count;
+  if (*is_new && !XH_PUSH(log->threads,
+                          (basic_thread){{raw, raw}, feed->thread(feed, raw.process, raw.thread)}))
+    return false;
+  log->has_several_processes |= raw.process != log->threads.items[0].history.first.process;
+  log->current = &log->threads.items[number];
+  return true;
+}
+
+// Collects the arguments behind a function record, and returns where they end, or NULL.
+static const uint8_t *gather_arguments(basic_log *log, const block *in, basic_record owner) {
+  log->arguments.count = 0;
+  const uint8_t *next = in->next + BASIC_RECORD_SIZE;
+  for (; next < in->end; next += BASIC_RECORD_SIZE) {
+    basic_record raw = basic_record_at(next, log->header.is_big_endian);
+    if (raw.type != BASIC_ARGUMENT || raw.function != owner.function ||
+        raw.thread != owner.thread || (log->header.version >= 3 && raw.process != owner.process))
+      break;
+    if (!XH_PUSH(log->arguments, raw.value))
+      return NULL;
+  }
+  return next;
+}
+
+static progress out_of_memory(const xh_feed *feed) {
+  (void)xh_feed_out_of_memory(feed);
+  return HAS_FAILED;
+}
+
+static progress pass_on(basic_log *log, const xh_feed *feed, block *in, basic_record raw) {
+  uint64_t place = place_of(log, in, in->next);
+  const uint8_t *end = gather_arguments(log, in, raw);
+  if (!end)
+    return out_of_memory(feed);
+  if (log->arguments.count >= BASIC_MAX_HELD) {
+    (void)xh_feed_fail(feed, place, "a call has %d arguments or more", BASIC_MAX_HELD);
+    return HAS_FAILED;
+  }
+  if (end == in->end && !in->is_last)
+    return NEEDS_MORE;
+  xh_record record = to_record(raw, xray_function_index(&log->ids, feed, raw.function),
+                               log->current->index, place);
+  if (log->arguments.count) {
+    xh_detail detail = {.arguments = XH_VIEW(log->arguments)};
+    record.detail = feed->add_detail(feed, &detail, sizeof detail);
+  }
+  *in->out++ = record;
+  in->next = end;
+  log->current->history.last = raw;
+  return GOES_ON;
+}
+
+static progress decode_function(basic_log *log, const xh_feed *feed, block *in, basic_record raw) {
+  size_t left = (size_t)(in->end - in->next) / BASIC_RECORD_SIZE;
+  if (left == 1 && !in->is_last)
+    return NEEDS_MORE;
+  bool follows_other_process = log->current && log->current->history.last.process != raw.process;
+  bool is_new;
+  if (!switch_thread(log, feed, raw, &is_new))
+    return out_of_memory(feed);
+  const basic_history *history = &log->current->history;
+  bool is_suspect = raw.value < history->last.value ||
+                    (follows_other_process && !is_new && basic_is_same_event(raw, history->last));
+  basic_stretch stretch = {in->next, left, log->header.is_big_endian, !in->is_last,
+                           log->has_several_processes};
+  size_t repeated = is_suspect ? basic_repeated_records(history, stretch) : 0;
+  if (repeated == BASIC_UNDECIDED)
+    return NEEDS_MORE;
+  if (repeated == 0)
+    return pass_on(log, feed, in, raw);
+  feed->repair(feed, "fork_repeats", "records dropped that a fork had written twice", repeated,
+               place_of(log, in, in->next));
+  in->next += repeated * BASIC_RECORD_SIZE;
+  return GOES_ON;
+}
+
+static progress decode_any(basic_log *log, const xh_feed *feed, block *in) {
+  basic_record raw = basic_record_at(in->next, log->header.is_big_endian);
+  // A crash can leave blocks of zeros, which would read as entries.
+  bool is_blank = !raw.function && !raw.value && !raw.thread && !raw.process && !raw.kind;
+  if (raw.type == BASIC_FUNCTION && raw.kind <= XH_RECORD_ENTRY_WITH_ARGUMENTS && !is_blank)
+    return decode_function(log, feed, in, raw);
+  if (raw.type == BASIC_ARGUMENT)
+    feed->repair(feed, "stray_arguments", "arguments without their call skipped", 1,
+                 place_of(log, in, in->next));
+  else
+    xh_feed_stray_bytes(feed, BASIC_RECORD_SIZE, place_of(log, in, in->next));
+  in->next += BASIC_RECORD_SIZE;
+  return GOES_ON;
+}
+
+static bool decode(basic_log *log, const xh_feed *feed, block *in) {
+  progress state = GOES_ON;
+  while (state == GOES_ON && in->next < in->end) {
+    if (log->current && log->header.is_big_endian)
+      decode_run(log, feed, in, true);
+    else if (log->current)
+      decode_run(log, feed, in, false);
+    state = decode_any(log, feed, in);
+  }
+  return state != HAS_FAILED;
+}
+
+static int32_t basic_read(void *state, const xh_feed *feed) {
+  basic_log *log = state;
+  size_t held = log->held.count;
+  size_t wanted = (size_t)XH_BATCH_SIZE * BASIC_RECORD_SIZE;
+  xh_record *records =
+      feed->reserve(feed, (uint32_t)((held + wanted) / BASIC_RECORD_SIZE), sizeof *records);
+  uint8_t *bytes = (uint8_t *)records;
+  int64_t count = records ? feed->read(feed, bytes + held, wanted) : -1;
+  if (count < 0)
+    return XH_FAILED;
+  if (held)
+    memcpy(bytes, log->held.items, held);
+  size_t size = held + (size_t)count;
+  size_t stray = size % BASIC_RECORD_SIZE;
+  block in = {bytes, bytes, bytes + size - stray, records, (size_t)count < wanted};
+  if (!decode(log, feed, &in))
+    return XH_FAILED;
+  feed->commit(feed, (uint32_t)(in.out - records));
+  log->offset = place_of(log, &in, in.next);
+  if (stray)
+    xh_feed_stray_bytes(feed, stray, log->offset);
+  log->held.count = (size_t)(in.end - in.next);
+  if (!XH_RESERVE(log->held, log->held.count))
+    return xh_feed_out_of_memory(feed);
+  if (log->held.count)
+    memcpy(log->held.items, in.next, log->held.count);
+  return in.is_last ? XH_DONE : XH_OK;
+}
+
+static int32_t basic_probe(const xh_probe *probe) {
+  xray_header header;
+  return xray_header_parse(probe, &header) && header.type == 0 ? XH_PROBE_SURE : XH_PROBE_NO;
+}
+
+static int32_t basic_open(void *state, const xh_feed *feed, xh_format *format) {
+  basic_log *log = state;
+  uint8_t header[BASIC_RECORD_SIZE];
+  xray_header_parse(feed->probe, &log->header);
+  xray_header_describe(&log->header, feed, format);
+  log->offset = sizeof header;
+  return feed->read(feed, header, sizeof header) < 0 ? XH_FAILED : XH_OK;
+}
+
+static void basic_close(void *state) {
+  basic_log *log = state;
+  xray_ids_deinit(&log->ids);
+  xh_map_deinit(&log->thread_numbers);
+  free(log->threads.items);
+  free(log->held.items);
+  free(log->arguments.items);
+}
+
+const xh_source xray_basic_source = {
+    XH_SOURCE_HEAD("xray-basic", basic_log, "XRay basic logs, versions 1 to 3"), basic_probe,
+    basic_open, basic_read, basic_close};

@@ -1,0 +1,36 @@
+#include "input/xray/basic_fork.h"
+
+// A skewed clock catches up within a few records.
+enum { TOO_LONG_FOR_SKEW = 8 };
+
+size_t basic_repeated_records(const basic_history *thread, basic_stretch stretch) {
+  basic_record first = basic_function_at(stretch.bytes, stretch.is_big_endian);
+  basic_record previous = first;
+  size_t through_last = 0; // up to a copy of the thread's last record, with its arguments
+  for (size_t at = 0; at < stretch.count; at++) {
+    basic_record record =
+        basic_record_at(stretch.bytes + at * BASIC_RECORD_SIZE, stretch.is_big_endian);
+    if (record.type == BASIC_ARGUMENT) {
+      through_last += at && through_last == at;
+      continue;
+    }
+    // The child's copy runs straight into the child's own records.
+    if (record.type == BASIC_FUNCTION && record.process != first.process && !through_last) {
+      bool is_copy = record.value >= previous.value &&
+                     (at >= TOO_LONG_FOR_SKEW || basic_is_same_event(first, thread->first));
+      return is_copy ? at : 0;
+    }
+    // A longer copy holds all of the one before it.
+    if (through_last)
+      return stretch.has_seen_other_process || record.process != first.process ? through_last : 0;
+    if (record.type != BASIC_FUNCTION || record.thread != first.thread ||
+        record.value < previous.value || record.value > thread->last.value)
+      return 0;
+    if (basic_is_same_event(record, thread->last))
+      through_last = at + 1;
+    previous = record;
+  }
+  if (stretch.may_continue && stretch.count < BASIC_MAX_HELD)
+    return BASIC_UNDECIDED;
+  return stretch.has_seen_other_process ? through_last : 0;
+}

@@ -1,0 +1,24 @@
+/* Lets numbered tickets through one at a time, in order from 0. */
+#ifndef RUN_GATE_H
+#define RUN_GATE_H
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { CACHE_LINE = 64 };
+
+typedef struct gate {
+  _Alignas(CACHE_LINE) _Atomic uint64_t serving;
+  atomic_uint sleepers;
+  pthread_mutex_t lock;
+  pthread_cond_t has_moved;
+} gate;
+
+void gate_init(gate *door);
+/* Spinning pays only while each worker has a processor to itself. */
+void gate_enter(gate *door, uint64_t ticket, bool may_spin);
+void gate_leave(gate *door);
+
+#endif

@@ -1,0 +1,72 @@
+#include "run/health.h"
+
+#include "base/message.h"
+
+#include <xhost/kit/names.h>
+
+// The threshold lets a few short calls through, where a buffer was written between entry and exit.
+enum { WATCHED_CALLS = 1 << 14, LEAST_EVIDENCE = 5, RARE_SHORT_CALLS = 20 };
+enum { THRESHOLDS_PER_SECOND = 200000, NAME_WIDTH = 60 };
+
+void threshold_watch_take(threshold_watch *watch, const call_list *calls, uint64_t frequency) {
+  for (size_t i = 0; frequency && i < calls->count && watch->calls < WATCHED_CALLS; i++) {
+    if (calls->items[i].flags & (XH_CALL_PARTIAL | XH_CALL_UNWOUND))
+      continue;
+    watch->calls++;
+    watch->short_calls += calls->items[i].duration <= frequency / THRESHOLDS_PER_SECOND;
+  }
+}
+
+bool threshold_watch_is_alarmed(const threshold_watch *watch) {
+  return watch->calls >= LEAST_EVIDENCE && watch->short_calls * RARE_SHORT_CALLS < watch->calls;
+}
+
+void warn_of_threshold(const xh_input *input) {
+  message(XH_WARNING,
+          "%s has almost no calls under 5 \xc2\xb5s. If XRay's default threshold dropped them, the "
+          "counts are too low and the latencies too high; record with func_duration_threshold_us=0 "
+          "in XRAY_BASIC_OPTIONS or XRAY_FDR_OPTIONS",
+          input_name(input->path));
+}
+
+static void list_repairs(xh_output *out, const analysis *study) {
+  const char *separator = "";
+  XH_EACH (xh_repair, repair, study->trace.repairs) {
+    const xh_input *input = &study->inputs[repair->first_input];
+    xh_printf(out, "%s%s %s", separator, xh_count_label(repair->count).text, repair->description);
+    if (repair->first_place != XH_NO_PLACE)
+      xh_printf(out, " (%s%s%s%s)", repair->count > 1 ? "from " : "at ",
+                place_label(input, repair->first_place).text,
+                study->trace.inputs.count > 1 ? " of " : "",
+                study->trace.inputs.count > 1 ? input_name(input->path) : "");
+    separator = "; ";
+  }
+}
+
+static void list_open_calls(xh_output *out, const analysis *study, const pairer *pairs) {
+  for (size_t i = 0; i < pairs->open_call_count; i++) {
+    const xh_call *call = &pairs->first_open_calls[i];
+    xh_put(out, i ? ", " : "");
+    xh_put_fitted(out, symbols_name(study->names, call->function), NAME_WIDTH);
+    xh_printf(out, " (%s so far)",
+              xh_time_label((double)call->duration, study->inputs[0].frequency).text);
+  }
+  xh_put(out, pairs->open_call_count == KEPT_OPEN_CALLS ? ", ..." : "");
+}
+
+void summarise_repairs(const analysis *study, const pairer *pairs) {
+  if (study->trace.repairs.count == 0)
+    return;
+  bool has_one_input = study->trace.inputs.count == 1;
+  xh_buffer text;
+  list_repairs(xh_buffer_init(&text), study);
+  message(XH_WARNING, "%s needed repairs: %s",
+          has_one_input ? input_name(study->inputs[0].path) : "the inputs",
+          xh_buffer_text(&text).bytes);
+  if (has_one_input && pairs->open_call_count) {
+    xh_buffer_clear(&text);
+    list_open_calls(&text.output, study, pairs);
+    message(XH_WARNING, "open, and so left out of latencies: %s", xh_buffer_text(&text).bytes);
+  }
+  xh_buffer_deinit(&text);
+}
