@@ -5,6 +5,9 @@ function(xhost_bundle_plugin name)
   install(TARGETS ${name} DESTINATION ${XHOST_HOME}/plugins)
 endfunction()
 
+include(embed.cmake)
+set(XHOST_WEB_KIT ${PROJECT_SOURCE_DIR}/sdk/kit/web)
+
 file(GLOB build_rules CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(rule IN LISTS build_rules)
   cmake_path(GET rule PARENT_PATH folder)

@@ -120,6 +120,63 @@ void xh_put_truncated(xh_output *out, xh_escaper escape, const char *name, size_
   xh_buffer_deinit(&start);
 }
 
+// Behind the bracket that closes the one at `at`, or NULL.
+static const char *skip_brackets(const char *name, const char *at) {
+  size_t angles = 0, rounds = 0;
+  for (; (at = strpbrk(at, rounds ? "()" : "<>()"));) {
+    size_t length = false_brackets(name, at);
+    if (!length && (*at == '(' || *at == ')'))
+      rounds += *at == '(' ? 1 : rounds ? SIZE_MAX : 0;
+    else if (!length)
+      angles += *at == '<' ? 1 : SIZE_MAX;
+    at += length ? length : 1;
+    if (!angles && !rounds)
+      return at;
+  }
+  return NULL;
+}
+
+static const char *skip_qualifiers(const char *at) {
+  static const char *const qualifiers[] = {" const", " volatile", " &&", " &"};
+  for (size_t i = 0; i < sizeof qualifiers / sizeof *qualifiers; i++)
+    if (strncmp(at, qualifiers[i], strlen(qualifiers[i])) == 0)
+      at += strlen(qualifiers[i]);
+  return at;
+}
+
+// Brackets at the start of a word belong to a Rust name, or to plain text.
+static bool opens_list(const char *name, const char *at) {
+  if (at == name || (*at != '<' && *at != '(') || at[-1] == '@')
+    return false;
+  return at[-1] != ' ' || (at - name > 1 && at[-2] == '<');
+}
+
+const char *xh_short_name(xh_buffer *buffer, const char *name) {
+  xh_buffer_clear(buffer);
+  size_t start = 0, last_word = 0;
+  for (const char *at = name; *at;) {
+    size_t length = false_brackets(name, at);
+    if (!length && opens_list(name, at)) {
+      const char *after = skip_brackets(name, at);
+      if (!after)
+        return name;
+      if (*at == '<' && *after == '(') // only templates are spelled with their return type
+        start = last_word;
+      at = *at == '(' ? skip_qualifiers(after) : after;
+    } else if (strncmp(at, "[abi:", 5) == 0 && strchr(at, ']')) {
+      at = strchr(at, ']') + 1;
+    } else {
+      length = length ? length : 1 + (*at == ' ' ? 0 : strcspn(at + 1, "<([ "));
+      xh_put_bytes(&buffer->output, at, length);
+      if (*at == ' ' && at[1] != '<' && (at - name < 8 || memcmp(at - 8, "operator", 8) != 0))
+        last_word = xh_buffer_text(buffer).size;
+      at += length;
+    }
+  }
+  xh_text text = xh_buffer_text(buffer);
+  return buffer->output.flags & XH_OUTPUT_BROKEN || start >= text.size ? name : text.bytes + start;
+}
+
 // Whether `wanted` is what remains of the name, but for a return type before it and qualifiers
 // after it.
 static bool is_bare_name(const char *name, const char *wanted) {

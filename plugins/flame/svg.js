@@ -1,0 +1,37 @@
+// Replaces the still picture with a flame graph that fills the window.
+import { byId, embeddedData, html, svg } from "../../sdk/kit/web/elements.js";
+import { FlameGraph } from "../../sdk/kit/web/flame.js";
+import { readNames, searchField } from "../../sdk/kit/web/names.js";
+
+/** @import {Unit} from "../../sdk/kit/web/figures.js" */
+/** @import {NameData} from "../../sdk/kit/web/names.js" */
+
+/** @param {string} id */
+function takeText(id) {
+  const element = byId(id);
+  element.remove();
+  return element.textContent ?? "";
+}
+
+/** @param {{unit: Unit, frames: number[], names: NameData[]}} data */
+function start(data) {
+  const names = readNames(data.names);
+  const graph = new FlameGraph(data.frames, names, data.unit);
+  const header = html(
+    "header",
+    {},
+    html("h1", {}, takeText("heading")),
+    html("span", {}, takeText("total")),
+    graph.tools,
+    searchField(names, (matches) => graph.highlight(matches)),
+  );
+  const root = document.documentElement;
+  const whole = { width: "100%", height: "100%" };
+  root.removeAttribute("viewBox");
+  root.setAttribute("width", whole.width);
+  root.setAttribute("height", whole.height);
+  byId("still").replaceWith(svg("foreignObject", whole, html("body", {}, header, graph.element)));
+  graph.draw();
+}
+
+start(embeddedData());

@@ -1,0 +1,129 @@
+// Histograms and exact percentiles. The figures of all threads together are worked out here from
+// those of each, which spares the host a second count of every call.
+#include "report.h"
+
+// Four buckets for each doubling; page/histogram.js has the same bounds.
+enum { BUCKETS = 252 };
+
+// The sorted values of one thread that are still to be looked at.
+typedef struct value_run {
+  xh_array values;
+  uint32_t next;
+} value_run;
+
+typedef struct distribution {
+  value_run *runs;
+  size_t run_count;
+  uint64_t passed; // how many values lie before the runs' positions
+  uint64_t count;
+  uint64_t min;
+  uint64_t max;
+  uint64_t buckets[BUCKETS];
+} distribution;
+
+static unsigned bucket_of(uint64_t value) {
+  if (value < 4)
+    return (unsigned)value;
+  unsigned shift = 61 - (unsigned)__builtin_clzll(value);
+  return shift * 4 + (unsigned)(value >> shift);
+}
+
+static uint64_t least_of(unsigned bucket) {
+  return bucket < 4 ? bucket : (uint64_t)(4 + bucket % 4) << (bucket / 4 - 1);
+}
+
+bool latencies_init(latencies *index) {
+  XH_EACH (xh_stats, stats, index->stats) {
+    if (!XH_EXTEND(index->first, (size_t)stats->function + 1) ||
+        !XH_PUSH(index->next, index->first.items[stats->function]))
+      return false;
+    index->first.items[stats->function] = (uint32_t)index->next.count;
+  }
+  return true;
+}
+
+void latencies_deinit(latencies *index) {
+  free(index->first.items);
+  free(index->next.items);
+  free(index->runs.items);
+}
+
+// Counts the values below `limit`, and moves the runs past them if `passes`.
+static uint64_t count_below(distribution *all, uint64_t limit, bool passes) {
+  uint64_t count = all->passed;
+  for (value_run *run = all->runs; run < all->runs + all->run_count; run++) {
+    uint32_t at = run->next;
+    for (; at < run->values.count && XH_AT(xh_value_count, run->values, at)->value < limit; at++)
+      count += XH_AT(xh_value_count, run->values, at)->count;
+    if (passes)
+      run->next = at;
+  }
+  if (passes)
+    all->passed = count;
+  return count;
+}
+
+// Finds the bucket, and then halves it. Ranks must come in ascending order.
+static uint64_t value_at_rank(distribution *all, uint64_t rank) {
+  unsigned bucket = 0;
+  for (uint64_t seen = all->buckets[0]; seen <= rank;)
+    seen += all->buckets[++bucket];
+  uint64_t low = least_of(bucket);
+  uint64_t high = bucket + 1 < BUCKETS ? least_of(bucket + 1) - 1 : UINT64_MAX;
+  count_below(all, low, true);
+  while (low < high) {
+    uint64_t middle = high - (high - low) / 2;
+    if (count_below(all, middle, false) <= rank)
+      low = middle;
+    else
+      high = middle - 1;
+  }
+  return low;
+}
+
+static void put_percentiles(xh_output *out, distribution *all, const xh_stats *only) {
+  static const unsigned thousandths[] = {500, 900, 990, 999};
+  uint64_t figures[] = {all->min, only->median, only->p90, only->p99, only->p999, all->max};
+  for (size_t i = 0; all->run_count > 1 && i < sizeof thousandths / sizeof *thousandths; i++)
+    figures[i + 1] =
+        value_at_rank(all, (uint64_t)((__uint128_t)all->count * thousandths[i] / 1000));
+  xh_put_numbers(out, figures, sizeof figures / sizeof *figures);
+}
+
+static void add_stats(distribution *all, const xh_stats *stats) {
+  all->count += stats->count;
+  all->min = stats->min < all->min ? stats->min : all->min;
+  all->max = stats->max > all->max ? stats->max : all->max;
+  XH_EACH (xh_value_count, entry, stats->values)
+    all->buckets[bucket_of(entry->value)] += entry->count;
+}
+
+bool put_latency(xh_output *out, latencies *index, uint32_t function, uint32_t thread) {
+  distribution all = {.min = UINT64_MAX};
+  const xh_stats *last = NULL;
+  index->runs.count = 0;
+  uint32_t link = function < index->first.count ? index->first.items[function] : 0;
+  for (; link; link = index->next.items[link - 1]) {
+    const xh_stats *stats = XH_AT(xh_stats, index->stats, link - 1);
+    if (stats->count == 0 || (thread != XH_NONE && stats->thread != thread))
+      continue;
+    if (!XH_PUSH(index->runs, (value_run){stats->values, 0}))
+      return false;
+    add_stats(&all, last = stats);
+  }
+  if (!last) {
+    xh_put(out, "null");
+    return true;
+  }
+  all.runs = index->runs.items;
+  all.run_count = index->runs.count;
+  unsigned first = bucket_of(all.min);
+  xh_put_char(out, '[');
+  put_percentiles(out, &all, last);
+  xh_put_char(out, ',');
+  xh_put_unsigned(out, first);
+  xh_put_char(out, ',');
+  xh_put_numbers(out, all.buckets + first, bucket_of(all.max) - first + 1);
+  xh_put_char(out, ']');
+  return true;
+}

@@ -1,0 +1,77 @@
+// The summary at the top, and the trace's health as health.c writes it.
+import { byId, html } from "../../../sdk/kit/web/elements.js";
+import { countOf, countText, timeText } from "../../../sdk/kit/web/figures.js";
+import { fact, note } from "./parts.js";
+
+/** @import {Unit} from "../../../sdk/kit/web/figures.js" */
+/** @import {View} from "./view.js" */
+
+/**
+ * @typedef {{name: string, format: string, records: number, samples: number, frequency: number}}
+ *   Input
+ */
+/** @typedef {{count: number, description: string, input?: string, place?: string}} Repair */
+/** @typedef {{span: number, inputCount: number, inputs: Input[], repairs: Repair[]}} Health */
+
+/** @param {Input} input */
+function inputItem({ name, format, records, samples, frequency }) {
+  const facts = [format];
+  if (records) facts.push(countOf(records, "record"));
+  if (samples) facts.push(countOf(samples, "sample"));
+  else facts.push(frequency ? `${countText(frequency)} ticks a second` : "clock unknown");
+  const remark = html("span", { class: "note" }, facts.join(" · "));
+  return html("li", {}, html("b", {}, name), " ", remark);
+}
+
+/** @param {Repair} repair */
+function repairItem({ count, description, input, place }) {
+  const where = place ? `first at ${place} of ${input}` : "";
+  const amount = html("b", { class: "bad" }, countText(count));
+  return html("li", {}, amount, ` ${description} `, html("span", { class: "note" }, where));
+}
+
+/** @param {Health} health */
+export function showHealth({ inputs, inputCount, repairs }) {
+  const section = byId("health");
+  section.append(html("ul", {}, ...inputs.map(inputItem)));
+  if (inputCount > inputs.length)
+    section.append(note(`and ${countOf(inputCount - inputs.length, "more input")}`));
+  if (!repairs.length) {
+    section.append(html("p", {}, "Nothing had to be repaired."));
+    return;
+  }
+  section.append(
+    html("h3", {}, "Repairs"),
+    html("ul", { id: "repairs" }, ...repairs.map(repairItem)),
+    note("The figures on this page come from all that was whole, after these repairs."),
+  );
+}
+
+/** @param {Repair[]} repairs */
+function verdict(repairs) {
+  if (!repairs.length) return html("a", { href: "#health", class: "good" }, "Intact");
+  const title = repairs.map((repair) => `${countText(repair.count)} ${repair.description}`);
+  return html("a", { href: "#health", class: "bad", title: title.join("\n") }, "Damaged");
+}
+
+/**
+ * @param {Health} health
+ * @param {Unit} unit
+ * @param {View} view
+ * @param {number} threads
+ */
+export function showSummary(health, unit, view, threads) {
+  const calls = view.rows.reduce((sum, row) => sum + row.count, view.unlisted.count);
+  const amounts = unit.sampled
+    ? [fact("Samples", countText(view.total))]
+    : [fact("Time in calls", timeText(unit, view.total)), fact("Calls", countText(calls))];
+  // Between inputs lies time that nothing recorded.
+  const hasSpan = health.span > 0 && health.inputCount === 1;
+  byId("summary").replaceChildren(
+    ...(hasSpan ? [fact("Recording", timeText(unit, health.span))] : []),
+    ...amounts,
+    fact("Functions", countText(view.rows.length + view.unlisted.functions)),
+    fact("Threads", countText(threads)),
+    fact("Trace", verdict(health.repairs)),
+  );
+}
