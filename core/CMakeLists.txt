@@ -9,6 +9,8 @@ list(REMOVE_ITEM core_sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
 add_library(xhost-core STATIC ${core_sources})
 target_include_directories(xhost-core PUBLIC .)
 target_include_directories(xhost-core SYSTEM PRIVATE ${IBERTY_INCLUDE_DIR})
+# Gathering a struct's fields into vectors makes the loops over records slower.
+target_compile_options(xhost-core PRIVATE -fno-tree-slp-vectorize)
 target_compile_definitions(xhost-core PUBLIC XHOST_VERSION="${PROJECT_VERSION}")
 target_link_libraries(xhost-core PUBLIC
   xhost::sdk PkgConfig::core_libraries ${IBERTY_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})

@@ -7,7 +7,8 @@
 
 // A cache entry packs a slot, a value and a count into one word. Calls that do not fit are rare.
 enum { COUNT_BITS = 16, VALUE_BITS = 26, SLOT_BITS = 22, CACHE_BITS = 16 };
-enum { FULL_COUNT = (1 << COUNT_BITS) - 1, CACHE_SIZE = 1 << CACHE_BITS, MAX_EVICTED = 1 << 14 };
+enum { FULL_COUNT = (1 << COUNT_BITS) - 1, CACHE_SIZE = 1 << CACHE_BITS, MAX_EVICTED = 1 << 13 };
+enum { LONGEST_RUN = 128 };
 
 typedef struct shared_row {
   histogram values;
@@ -168,38 +169,61 @@ static bool share_entries(tally *counts, worker_cache *cache, const uint64_t *en
   return is_shared;
 }
 
-// Counts until a call needs more than the cache, and returns that call. It stops in time for
-// `evicted` too. Whether an entry hits cannot be predicted, so no branch depends on that.
+static inline uint64_t *entry_for(worker_cache *cache, uint64_t fresh) {
+  return &cache->entries[fresh * 0x9e3779b97f4a7c15u >> (64 - CACHE_BITS)];
+}
+
+// Counts entries that wait, with a count of 0, behind the evicted ones, and puts what they evict in
+// their place. Whether one hits cannot be predicted, so no branch depends on that. Nor does the
+// address of a store in the first loop, since the next load would wait for it.
+static void count_waiting(worker_cache *cache, const uint64_t *end) {
+  uint64_t *first = cache->evicted + cache->evicted_count;
+  for (uint64_t *next = first; next < end; next++) {
+    uint64_t fresh = *next;
+    uint64_t *entry = entry_for(cache, fresh);
+    uint64_t old = *entry;
+    bool hits = old - fresh < FULL_COUNT;
+    uint64_t miss_mask = (uint64_t)hits - 1;
+    *next = old & miss_mask;
+    *entry = (old ^ ((old ^ fresh) & miss_mask)) + 1;
+  }
+  size_t kept = 0;
+  for (const uint64_t *next = first; next < end; next++) {
+    uint64_t evicted = *next;
+    first[kept] = evicted;
+    kept += evicted != 0;
+  }
+  cache->evicted_count += kept;
+}
+
+// Counts a short run, up to a call that needs more than the cache, and returns the next call.
 static inline __attribute__((always_inline)) const xh_call *
 count_run(uint32_t which, worker_cache *cache, const xh_call *call, const xh_call *end) {
   const xh_map slot_numbers = cache->slot_numbers;
   slot *slots = cache->slots.items;
   size_t slot_count = cache->slots.count;
-  size_t evicted = cache->evicted_count;
-  if ((size_t)(end - call) > MAX_EVICTED - evicted)
-    end = call + (MAX_EVICTED - evicted);
+  uint64_t *waiting = cache->evicted + cache->evicted_count;
+  if (end - call > LONGEST_RUN)
+    end = call + LONGEST_RUN;
   for (; call < end; call++) {
     if (which == XH_WANT_RECURSION_STATS && !(call->flags & (XH_CALL_NESTED | XH_CALL_RECURSES)))
       continue;
     uint64_t value = value_of(which, call);
-    uint64_t number =
-        is_by_function(which)
-            ? call->function
-            : xh_map_find(&slot_numbers, key_of(which, call->function, call->caller, call->thread));
+    uint64_t number = is_by_function(which)
+                          ? call->function
+                          : xh_map_find(&slot_numbers, key_of(which, call->function, call->caller,
+                                                              call->thread));
     if (number >= slot_count || value >> VALUE_BITS ||
         call->flags & (XH_CALL_PARTIAL | XH_CALL_UNWOUND))
       break;
     slots[number].self += call->self;
-    slots[number].nested += value & (0 - (uint64_t)((call->flags & XH_CALL_NESTED) != 0));
+    if (call->flags & XH_CALL_NESTED)
+      slots[number].nested += value;
     uint64_t fresh = (number << VALUE_BITS | value) << COUNT_BITS;
-    uint64_t *entry = &cache->entries[fresh * 0x9e3779b97f4a7c15u >> (64 - CACHE_BITS)];
-    uint64_t old = *entry;
-    uint64_t hits = old - fresh < FULL_COUNT;
-    cache->evicted[evicted] = old;
-    evicted += 1 - hits;
-    *entry = fresh + ((old - fresh) & (0 - hits)) + 1;
+    __builtin_prefetch(entry_for(cache, fresh), 1);
+    *waiting++ = fresh;
   }
-  cache->evicted_count = evicted;
+  count_waiting(cache, waiting);
   return call;
 }
 
@@ -240,7 +264,7 @@ bool tally_count(tally *counts, unsigned worker, const xh_call *calls, size_t co
   if (!cache && !(cache = counts->caches[worker] = calloc(1, sizeof *cache)))
     return fail_memory(error);
   for (const xh_call *call = calls, *end = calls + count; call < end;) {
-    if (cache->evicted_count > MAX_EVICTED / 2) {
+    if (cache->evicted_count > MAX_EVICTED - LONGEST_RUN) {
       if (!share_entries(counts, cache, cache->evicted, cache->evicted_count))
         return fail_memory(error);
       cache->evicted_count = 0;

@@ -10,6 +10,9 @@
 
 _Static_assert(sizeof(xh_record) == BASIC_RECORD_SIZE, "records are decoded in place");
 
+// Small enough to stay in cache beside the accountant's tables.
+enum { RECORDS_PER_READ = XH_BATCH_SIZE / 2 };
+
 typedef struct basic_thread {
   basic_history history;
   uint32_t index;
@@ -42,36 +45,48 @@ static uint64_t place_of(const basic_log *log, const block *in, const uint8_t *b
   return log->offset + (uint64_t)(bytes - in->start);
 }
 
-static inline xh_record to_record(basic_record raw, uint32_t function, uint32_t thread,
-                                  uint64_t place) {
-  return (xh_record){.time = raw.value,
-                     .place = place,
-                     .function = function,
-                     .thread = thread,
-                     .cpu = raw.cpu,
-                     .kind = raw.kind};
+// Field by field: a whole struct would be built on the stack and stall on being read back.
+static inline void store_record(xh_record *out, basic_record raw, uint32_t function,
+                                uint32_t thread, uint64_t place) {
+  out->time = raw.value;
+  out->place = place;
+  out->function = function;
+  out->thread = thread;
+  out->detail = 0;
+  out->cpu = raw.cpu;
+  out->kind = raw.kind;
+  out->flags = 0;
 }
 
-// The common case: the same thread goes on, forwards in time, with no arguments. It leaves the
-// block's last record, which arguments might follow.
-static inline __attribute__((always_inline)) void decode_run(basic_log *log, const xh_feed *feed,
-                                                             block *in, bool is_big_endian) {
-  basic_record last = log->current->history.last;
-  uint32_t thread = log->current->index;
-  uint64_t place = place_of(log, in, in->next);
+// The common case: the same thread goes on, forwards in time, with known functions and no
+// arguments. It leaves the last record of such a run, so that decode_any updates the history.
+static inline __attribute__((always_inline)) void decode_run(basic_log *log, block *in,
+                                                             bool is_big_endian) {
+  const uint32_t *indexes = log->ids.small.items;
+  const size_t known = log->ids.small.count;
+  const uint32_t thread = log->current->index;
   const uint8_t *next = in->next;
   const uint8_t *stop = in->end - BASIC_RECORD_SIZE;
+  const basic_record *last = &log->current->history.last;
+  basic_record raw = basic_function_at(next, is_big_endian);
+  if (raw.type != BASIC_FUNCTION || raw.thread != last->thread || raw.process != last->process ||
+      raw.value < last->value)
+    return;
+  const uint64_t owner = basic_owner_at(next);
+  uint64_t place = place_of(log, in, next);
   xh_record *out = in->out;
   for (; next < stop; next += BASIC_RECORD_SIZE, place += BASIC_RECORD_SIZE) {
-    basic_record raw = basic_function_at(next, is_big_endian);
-    if ((raw.type | load_u16(next + BASIC_RECORD_SIZE, false)) != BASIC_FUNCTION ||
-        raw.kind > XH_RECORD_ENTRY_WITH_ARGUMENTS || raw.thread != last.thread ||
-        raw.process != last.process || raw.value < last.value || raw.function == 0)
+    raw = basic_function_at(next, is_big_endian);
+    basic_record after = basic_function_at(next + BASIC_RECORD_SIZE, is_big_endian);
+    uint32_t id = (uint32_t)raw.function;
+    if (after.type != BASIC_FUNCTION || basic_owner_at(next + BASIC_RECORD_SIZE) != owner ||
+        after.value < raw.value || raw.kind > XH_RECORD_ENTRY_WITH_ARGUMENTS || id == 0)
       break;
-    *out++ = to_record(raw, xray_function_index(&log->ids, feed, raw.function), thread, place);
-    last = raw;
+    uint32_t function = id < known ? indexes[id] : xh_map_find(&log->ids.others, id);
+    if (function == 0 || function == XH_NONE)
+      break;
+    store_record(out++, raw, function, thread, place);
   }
-  log->current->history.last = last;
   in->next = next;
   in->out = out;
 }
@@ -121,13 +136,13 @@ static progress pass_on(basic_log *log, const xh_feed *feed, block *in, basic_re
   }
   if (end == in->end && !in->is_last)
     return NEEDS_MORE;
-  xh_record record = to_record(raw, xray_function_index(&log->ids, feed, raw.function),
-                               log->current->index, place);
+  xh_record *record = in->out++;
+  store_record(record, raw, xray_function_index(&log->ids, feed, raw.function), log->current->index,
+               place);
   if (log->arguments.count) {
     xh_detail detail = {.arguments = XH_VIEW(log->arguments)};
-    record.detail = feed->add_detail(feed, &detail, sizeof detail);
+    record->detail = feed->add_detail(feed, &detail, sizeof detail);
   }
-  *in->out++ = record;
   in->next = end;
   log->current->history.last = raw;
   return GOES_ON;
@@ -176,9 +191,9 @@ static bool decode(basic_log *log, const xh_feed *feed, block *in) {
   progress state = GOES_ON;
   while (state == GOES_ON && in->next < in->end) {
     if (log->current && log->header.is_big_endian)
-      decode_run(log, feed, in, true);
+      decode_run(log, in, true);
     else if (log->current)
-      decode_run(log, feed, in, false);
+      decode_run(log, in, false);
     state = decode_any(log, feed, in);
   }
   return state != HAS_FAILED;
@@ -187,7 +202,7 @@ static bool decode(basic_log *log, const xh_feed *feed, block *in) {
 static int32_t basic_read(void *state, const xh_feed *feed) {
   basic_log *log = state;
   size_t held = log->held.count;
-  size_t wanted = (size_t)XH_BATCH_SIZE * BASIC_RECORD_SIZE;
+  size_t wanted = (size_t)RECORDS_PER_READ * BASIC_RECORD_SIZE;
   xh_record *records =
       feed->reserve(feed, (uint32_t)((held + wanted) / BASIC_RECORD_SIZE), sizeof *records);
   uint8_t *bytes = (uint8_t *)records;

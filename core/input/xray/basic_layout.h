@@ -30,6 +30,9 @@ static inline basic_record basic_function_at(const uint8_t *bytes, bool is_big_e
                         .process = load_u32(bytes + 20, is_big_endian)};
 }
 
+/* A function record's thread and process in one word, good only for comparing. */
+static inline uint64_t basic_owner_at(const uint8_t *bytes) { return load_u64(bytes + 16, false); }
+
 static inline basic_record basic_record_at(const uint8_t *bytes, bool is_big_endian) {
   basic_record record = basic_function_at(bytes, is_big_endian);
   if (record.type == BASIC_ARGUMENT) {
