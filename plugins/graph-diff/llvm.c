@@ -56,10 +56,10 @@ static void put_vertex(xh_output *out, const comparison *both, size_t index, dra
   pair item = both->vertices.items[index];
   double change = change_of(both, item, style.vertex_label);
   xh_printf(out, "F%zu [label=\"%s", index, isnan(change) ? "" : "{");
-  bool is_whole = style.name_width == 0 || style.name_width > XH_DOT_LONGEST_NAME;
+  bool is_capped = style.name_width > XH_DOT_LONGEST_NAME;
   xh_put_truncated(out, style.vertex_label ? xh_put_dot_field : xh_put_dot,
                    both->graph.vertices.items[index].name,
-                   is_whole ? XH_DOT_LONGEST_NAME : (size_t)style.name_width);
+                   is_capped ? XH_DOT_LONGEST_NAME : (size_t)style.name_width);
   if (!isnan(change)) {
     xh_put_char(out, '|');
     put_change(out, change);

@@ -1,0 +1,53 @@
+xhost-graph(1)
+
+# NAME
+
+xhost-graph - the call graph, for Graphviz
+
+# SYNOPSIS
+
+*xhost graph* [_OPTIONS_] _INPUT_...
+
+# DESCRIPTION
+
+Draws a vertex for each function and an edge from each caller to each callee.
+Labels and colours show a figure of *xhost-account*(1). For samples, *count* and *sum*
+are those that passed through, and *self* those that ended there.
+
+Nothing is left out unless you ask. A function weighs as much as the time spent
+in it and its callees, with recursion counted once. *--focus* is applied first,
+and its matches are kept before any other function. Pruning changes no figure,
+and every function that remains can be reached from the root.
+
+# OPTIONS
+
+@OPTIONS@
+
+# OUTPUT
+
+A vertex is *F* and the function's id, quoted if that is negative. Roots hang from
+*F0*. An edge is written as
+
+	F1 -> F2 [label="15"];
+
+A dashed edge has only open calls. A dotted one passes through functions that
+are left out. Colours run from cream to dark red with the square root of the
+figure's share of the largest one drawn. In SVG, a shortened name shows in full
+on hover.
+
+Times have three digits and a unit. *llvm-dot* is the layout of *llvm-xray graph*,
+with seven digits in seconds.
+
+# EXAMPLES
+
+The 40 weightiest functions, coloured by self time:
+
+	xhost graph -m app --max-nodes 40 -v sum -b self app.xray | dot -Tsvg >app.svg
+
+The 99th percentile of each way into and out of a function:
+
+	xhost graph -m app --focus '^rehash' -e 99p -c 99p app.xray | dot -Tsvg >r.svg
+
+# SEE ALSO
+
+*xhost*(1), *xhost-graph-diff*(1), *dot*(1)
