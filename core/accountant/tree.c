@@ -24,8 +24,7 @@ static inline uint64_t most(uint64_t left, uint64_t right) { return left > right
 static inline void count_call(xh_node *node, const xh_call *call) {
   uint64_t duration = call->duration;
   uint64_t self = call->self;
-  uint64_t is_leaf =
-      (call->flags & (XH_CALL_LEAF | XH_CALL_UNWOUND | XH_CALL_PARTIAL)) == XH_CALL_LEAF;
+  uint64_t is_leaf = (call->flags & (XH_CALL_LEAF | XH_CALL_PARTIAL)) == XH_CALL_LEAF;
   node->count++;
   add_to(&node->sum, duration);
   add_to(&node->self, self);

@@ -17,6 +17,8 @@ enum {
   UNCHECKED_UNPACKED_BYTES = 1 << 27,
   MAX_PACKING_RATIO = 500, /* beyond those bytes */
   MAX_CONFIG_BYTES = 1 << 24,
+  MAX_RESPONSE_FILE_BYTES = 1 << 20, /* @FILE on an LLVM tool's command line */
+  MAX_RESPONSE_FILES = 64,
 };
 
 #endif

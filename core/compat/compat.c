@@ -1,8 +1,11 @@
 #include "compat/compat.h"
 
+#include "compat/llvm_xray.h"
+
 #include <string.h>
 
 static const translator *const translators[] = {
+    &llvm_xray_translator,
     NULL,
 };
 

@@ -60,7 +60,7 @@ typedef struct xh_node {
   uint64_t self_max;
   xh_wide squares; /* the sum of the squared durations, for xh_deviation */
   xh_wide self_squares;
-  uint64_t leaf_count; /* the calls that called nothing and had their own exit */
+  uint64_t leaf_count; /* the calls that called nothing and are not partial */
   uint64_t leaf_sum;
   uint64_t partial_count;
   uint64_t partial_sum;

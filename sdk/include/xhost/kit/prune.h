@@ -16,7 +16,7 @@ typedef struct xh_pruning {
 /* The three options that fill in the xh_pruning `field` of a plugin's state. */
 /* clang-format off */
 #define XH_PRUNING_OPTIONS(state_type, field)                                                      \
-  {XH_OPTION("min-share", XH_NUMBER, state_type, field.min_share), .values = "PERCENT",            \
+  {XH_OPTION("min-share", XH_NUMBER, state_type, field.min_share), .values = "PCT",                \
    .maximum = 100, .help = "leave out functions and edges below this share of all time"},          \
   {XH_OPTION("max-nodes", XH_INTEGER, state_type, field.max_nodes), .values = "N",                 \
    .help = "draw only the N weightiest functions"},                                                \
