@@ -3,34 +3,16 @@
 #include "base/descriptor.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-const char *scratch_folder(void) {
-  const char *folder = getenv("TMPDIR");
-  return folder && *folder ? folder : "/tmp";
-}
 
 static bool fail_scratch(failure *error) {
-  return fail(error, "cannot write a temporary file in %s: %s; set TMPDIR to another folder",
-              scratch_folder(), strerror(errno));
+  return fail(error, XH_SCRATCH_FAILURE, xh_scratch_folder(), strerror(errno));
 }
 
 int scratch_open(failure *error) {
-  char *path;
-  if (asprintf(&path, "%s/xhost-XXXXXX", scratch_folder()) < 0) {
-    (void)fail_memory(error);
-    return -1;
-  }
-  int descriptor = mkostemp(path, O_CLOEXEC);
+  int descriptor = xh_scratch_open();
   if (descriptor < 0)
     fail_scratch(error);
-  else
-    unlink(path);
-  free(path);
   return descriptor;
 }
 

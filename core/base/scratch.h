@@ -4,8 +4,8 @@
 
 #include "base/failure.h"
 
-/* $TMPDIR, or /tmp. */
-const char *scratch_folder(void);
+#include <xhost/kit/scratch.h>
+
 /* A descriptor, or -1. */
 int scratch_open(failure *error);
 bool scratch_append(int descriptor, const void *bytes, size_t size, failure *error);

@@ -170,7 +170,7 @@ static bool load_block(const time_order *order, lane *thread, failure *error) {
   thread->words.count = next.words; // it fits, since it was spilled from there
   return descriptor_read(order->descriptor, next.offset, thread->words.items, size) ==
              (int64_t)size ||
-         fail(error, "cannot read back a temporary file in %s", scratch_folder());
+         fail(error, "cannot read back a temporary file in %s", xh_scratch_folder());
 }
 
 static inline bool is_before(head left, head right) {

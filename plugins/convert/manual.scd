@@ -39,7 +39,8 @@ order. Filters such as *--thread* and *--from* cut a part out of a large trace.
 	names. Times are microseconds from the first record, with enough decimals to
 	tell any two ticks apart. In _args_, an entry has its _arguments_, and an event
 	its _type_ and _data_, with _hex_ too if that is not UTF-8. An end that the
-	trace lacked is marked _unwound_, _open_ or _clipped_.
+	trace lacked is marked _unwound_, _open_ or _clipped_. Functions that share a
+	name are told apart by a number in _namesake_.
 
 The last two need the clock's frequency. If neither the input nor *--frequency*
 gives it, a tick is taken for a nanosecond, with a warning.

@@ -25,7 +25,7 @@ void xh_chrome_init(xh_chrome *chrome, const xh_host *host, xh_output *out) {
   for (; chrome->units_per_second < chrome->frequency && chrome->decimals < MOST_DECIMALS;
        chrome->decimals++)
     chrome->units_per_second *= 10;
-  xh_put(out, "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[");
+  xh_put(out, XH_CHROME_OPENING);
 }
 
 static uint64_t units_of(const xh_chrome *chrome, uint64_t ticks) {
@@ -87,18 +87,32 @@ static void put_time(xh_chrome *chrome, uint64_t time) {
   put_microseconds(chrome, units_of(chrome, distance));
 }
 
+// 0 when memory runs out.
+static uint32_t rank_among_namesakes(xh_chrome *chrome, uint32_t function, xh_text name) {
+  if (!XH_EXTEND(chrome->ranks, (size_t)function + 1))
+    return 0;
+  if (!chrome->ranks.items[function]) {
+    uint32_t number = xh_strings_number(&chrome->shown_names, name.bytes, name.size);
+    if (number != XH_NONE && XH_EXTEND(chrome->name_uses, (size_t)number + 1))
+      chrome->ranks.items[function] = ++chrome->name_uses.items[number];
+  }
+  return chrome->ranks.items[function];
+}
+
 static bool begin_function_event(xh_chrome *chrome, char phase, uint32_t function,
                                  uint32_t thread) {
   const xh_chrome_thread *members = thread_members(chrome, thread);
   xh_text name = xh_escaped_name(&chrome->names, function);
-  if (!members || !name.bytes)
+  if (!members || !name.bytes || !rank_among_namesakes(chrome, function, name))
     return false;
   begin_event(chrome, phase, members);
   xh_put_bytes(chrome->out, name.bytes, name.size);
   return true;
 }
 
-static void put_flags(xh_chrome *chrome, uint32_t flags) {
+static void put_marks(xh_chrome *chrome, uint32_t function, uint32_t flags) {
+  if (chrome->ranks.items[function] > 1)
+    xh_put_unsigned(xh_chrome_argument(chrome, "namesake"), chrome->ranks.items[function] - 1);
   if (flags & XH_CALL_UNWOUND)
     xh_put(xh_chrome_argument(chrome, "unwound"), "true");
   if (flags & XH_CALL_OPEN)
@@ -116,7 +130,7 @@ bool xh_chrome_call(xh_chrome *chrome, const xh_call *call) {
   uint64_t end = xh_add_saturating(start, call->duration);
   xh_put(chrome->out, ",\"dur\":");
   put_microseconds(chrome, units_of(chrome, end) - units_of(chrome, start));
-  put_flags(chrome, call->flags);
+  put_marks(chrome, call->function, call->flags);
   return true;
 }
 
@@ -125,7 +139,7 @@ bool xh_chrome_record(xh_chrome *chrome, const xh_record *record) {
   if (!begin_function_event(chrome, phase, record->function, record->thread))
     return false;
   put_time(chrome, record->time);
-  put_flags(chrome, record->flags);
+  put_marks(chrome, record->function, record->flags);
   return true;
 }
 
@@ -172,6 +186,9 @@ void xh_chrome_finish(xh_chrome *chrome) {
 
 void xh_chrome_deinit(xh_chrome *chrome) {
   xh_names_deinit(&chrome->names);
+  xh_strings_deinit(&chrome->shown_names);
+  free(chrome->name_uses.items);
+  free(chrome->ranks.items);
   free(chrome->threads.items);
   *chrome = (xh_chrome){0};
 }

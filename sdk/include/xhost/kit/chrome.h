@@ -5,8 +5,13 @@
 
 #include <xhost/events.h>
 #include <xhost/kit/names.h>
+#include <xhost/kit/strings.h>
 
 XH_BEGIN_C
+
+/* How each file begins, up to its first event. While that is so to the byte, the `chrome` source
+ * takes entries and exits in the order of the file, even where the clock ran backwards. */
+#define XH_CHROME_OPENING "{\"otherData\":{\"generator\":\"xhost\"},\"displayTimeUnit\":\"ns\",\"traceEvents\":["
 
 /* A thread's "pid" and "tid" members, ready to copy. Empty until its first event. */
 typedef struct xh_chrome_thread {
@@ -19,6 +24,9 @@ typedef struct xh_chrome {
   /* The rest is the writer's own. */
   xh_output *out;
   xh_names names;
+  xh_strings shown_names;
+  XH_VECTOR(uint32_t) name_uses; /* by shown name: how many functions have it */
+  XH_VECTOR(uint32_t) ranks;     /* by function: from 1, among those; 0 before its first event */
   XH_VECTOR(xh_chrome_thread) threads;
   uint64_t frequency;
   uint64_t units_per_second; /* of the last decimal */
@@ -35,7 +43,8 @@ uint64_t xh_assumed_frequency(const xh_host *host);
 void xh_chrome_init(xh_chrome *chrome, const xh_host *host, xh_output *out);
 
 /* Each of these three begins an event, and is false when memory runs out. Calls and exits get the
- * argument "unwound", "open" or "clipped" from their flags. */
+ * argument "unwound", "open" or "clipped" from their flags. Of functions that are shown
+ * by one name, all but the first get a number in the argument "namesake". */
 
 /* A whole call. */
 bool xh_chrome_call(xh_chrome *chrome, const xh_call *call);

@@ -16,6 +16,10 @@ XH_PRINTF(3, 4) void xh_feed_fact(const xh_feed *feed, const char *key, const ch
   (xh_feed_report((feed), XH_ERROR, (place), __VA_ARGS__), XH_FAILED)
 #define xh_feed_out_of_memory(feed) xh_feed_fail((feed), XH_NO_PLACE, "out of memory")
 
+/* The same for functions that return a bool: each is false. */
+#define xh_feed_refuse(feed, place, ...) (xh_feed_fail((feed), (place), __VA_ARGS__) == XH_OK)
+#define xh_feed_no_memory(feed) (xh_feed_out_of_memory(feed) == XH_OK)
+
 /* Counts bytes that make no whole record, under the name that all sources share. */
 static inline void xh_feed_stray_bytes(const xh_feed *feed, uint64_t count, uint64_t place) {
   feed->repair(feed, "stray_bytes", "stray bytes skipped", count, place);

@@ -1,0 +1,21 @@
+/* Reads the JSON a piece at a time, and picks out the events that begin and end calls. */
+#ifndef CHROME_PARSER_H
+#define CHROME_PARSER_H
+
+#include "event.h"
+
+#include <xhost/kit/feed.h>
+
+typedef struct parser parser;
+
+/* 3 if the bytes begin with a UTF-8 byte order mark, else 0. */
+size_t byte_order_mark_size(const uint8_t *bytes, size_t size);
+
+/* NULL when memory runs out. */
+parser *parser_create(const xh_feed *feed);
+/* Parses the next piece. `events` are its events, valid until the next call. XH_OK, XH_DONE with
+ * the last of them, or XH_FAILED. */
+int32_t parser_advance(parser *reader, const event **events, size_t *count);
+void parser_destroy(parser *reader);
+
+#endif

@@ -1,0 +1,50 @@
+/* Puts events in order of time, and those of one time in order of the file. It keeps a fixed number
+ * in memory, and sorted runs of the rest in a temporary file. A zeroed sorter with its `feed` set
+ * is empty. Every function reports its own failure. */
+#ifndef CHROME_SORTER_H
+#define CHROME_SORTER_H
+
+#include "event.h"
+
+#include <stdio.h>
+#include <xhost/kit/feed.h>
+#include <xhost/kit/vector.h>
+
+typedef struct sorted_run {
+  event *next; // up to `end`: what is in memory
+  event *end;
+  event *window;
+  uint64_t file_at; // up to `file_end`: what is not, counted in events
+  uint64_t file_end;
+} sorted_run;
+
+typedef struct sorter {
+  const xh_feed *feed;
+  XH_VECTOR(event) recent;
+  XH_VECTOR(event) spare;
+  uint64_t spilled;
+  FILE *file;
+  XH_VECTOR(sorted_run) runs; // after sorter_finish, a heap of those that have events left
+} sorter;
+
+static inline uint64_t sorter_count(const sorter *events) {
+  return events->spilled + events->recent.count;
+}
+
+/* The event that was added as number `index`, or NULL if it has left memory. */
+static inline event *sorter_recall(sorter *events, uint64_t index) {
+  return index < events->spilled ? NULL : &events->recent.items[index - events->spilled];
+}
+
+bool sorter_add(sorter *events, const event *added);
+bool sorter_finish(sorter *events);
+
+/* After sorter_finish: the earliest event left, or NULL. */
+static inline const event *sorter_first(const sorter *events) {
+  return events->runs.count ? events->runs.items[0].next : NULL;
+}
+
+bool sorter_drop_first(sorter *events);
+void sorter_deinit(sorter *events);
+
+#endif

@@ -1,0 +1,60 @@
+/* The calls that are running on the thread being read.
+ *
+ * Each record says how deep it is, which tells more than pairing could: where longjmp, exec, fork or
+ * lost records leave an entry or an exit out, it is supplied here. Every function that returns a
+ * bool is false after reporting why. */
+#ifndef UFTRACE_FRAMES_H
+#define UFTRACE_FRAMES_H
+
+#include <xhost/kit/records.h>
+#include <xhost/kit/vector.h>
+
+typedef struct frame {
+  uint64_t address;
+  uint32_t function; // 0 if its entry is lost; the host then knows nothing of it
+  bool is_inherited;
+} frame;
+
+typedef XH_VECTOR(frame) frame_list;
+
+// A thread's calls as it made a process.
+typedef struct fork_point {
+  uint32_t process;
+  uint64_t time;
+  frame_list frames;
+} fork_point;
+
+typedef struct call_frames {
+  xh_record_writer out;
+  uint32_t thread;
+  uint64_t last_time; // 0 before the thread's first record
+  frame_list stack;
+  XH_VECTOR(fork_point) forks; // by process
+  size_t sorted_forks;         // how many of them are also by time
+} call_frames;
+
+static inline bool frames_emit(call_frames *frames, uint8_t kind, uint64_t time, uint32_t function,
+                               uint32_t detail, uint8_t flags) {
+  frames->last_time = time;
+  return xh_write_record(&frames->out, (xh_record){.time = time,
+                                                   .place = frames->out.total + 1,
+                                                   .function = function,
+                                                   .thread = frames->thread,
+                                                   .detail = detail,
+                                                   .kind = kind,
+                                                   .flags = flags});
+}
+
+/* Ends the calls above `height` at the thread's last record, or adds unknown ones up to it. */
+bool frames_set_height(call_frames *frames, size_t height);
+/* Sees to it that a call of `exited` is running at `depth`, and nothing above it. */
+bool frames_prepare_exit(call_frames *frames, size_t depth, frame exited, uint64_t time);
+/* Keeps the running calls for the child. Processes must come in the order of their indexes. */
+bool frames_note_fork(call_frames *frames, uint32_t process);
+/* Enters at `time` the first `height` calls that were running in `parent` at its last fork up to
+ * `fork_time`, if it had that many. */
+bool frames_inherit(call_frames *frames, uint32_t parent, uint64_t fork_time, size_t height,
+                    uint64_t time);
+void frames_deinit(call_frames *frames);
+
+#endif
