@@ -19,6 +19,14 @@ enum {
   MAX_CONFIG_BYTES = 1 << 24,
   MAX_RESPONSE_FILE_BYTES = 1 << 20, /* @FILE on an LLVM tool's command line */
   MAX_RESPONSE_FILES = 64,
+  MAX_PROFILE_LINE_BYTES = 1 << 16,
+  MAX_PERF_EVENTS = 1 << 14,
+  MAX_PERF_IDS = 1 << 22,
+  MAX_PERF_MAPPINGS = 1 << 24,
+  MAX_PERF_SECTION_BYTES = 1 << 28,
+  /* Past these two a recording is not refused, but may be used out of time order. */
+  MAX_PERF_HELD_BYTES = 1 << 28,
+  MAX_PERF_UNMARKED_BYTES = 1 << 24, /* in a pipe that does not mark its rounds */
 };
 
 #endif

@@ -1,6 +1,7 @@
 #include "input/sources.h"
 
 #include "host/signals.h"
+#include "input/perf/perf.h"
 
 #include <string.h>
 
@@ -10,10 +11,8 @@ extern const xh_source xray_profile_source;
 extern const xh_source xray_yaml_source;
 
 static const xh_source *const sources[] = {
-    &xray_basic_source,
-    &xray_fdr_source,
-    &xray_profile_source,
-    &xray_yaml_source,
+    &xray_basic_source, &xray_fdr_source, &xray_profile_source,
+    &xray_yaml_source,  &perf_source,     &preaggregated_source,
 };
 
 xh_array built_in_sources(void) { return (xh_array)XH_ARRAY(sources); }

@@ -29,6 +29,28 @@ void warn_of_threshold(const xh_input *input) {
           input_name(input->path));
 }
 
+static const char *event_of(const xh_input *input) {
+  XH_EACH (xh_fact, fact, input->facts) {
+    if (strcmp(fact->key, "event") == 0)
+      return fact->value;
+  }
+  return NULL;
+}
+
+void warn_of_mixed_events(const analysis *study) {
+  const xh_input *first = NULL;
+  XH_EACH (xh_input, input, study->trace.inputs) {
+    if (!event_of(input))
+      continue;
+    first = first ? first : input;
+    if (strcmp(event_of(first), event_of(input)) != 0) {
+      message(XH_WARNING, "adding up samples of different events: %s has %s, and %s has %s",
+              input_name(first->path), event_of(first), input_name(input->path), event_of(input));
+      return;
+    }
+  }
+}
+
 static void list_repairs(xh_output *out, const analysis *study) {
   const char *separator = "";
   XH_EACH (xh_repair, repair, study->trace.repairs) {

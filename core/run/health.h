@@ -17,4 +17,7 @@ void warn_of_threshold(const xh_input *input);
 /* One line for all repairs, and one that names the first calls that were left open. */
 void summarise_repairs(const analysis *study, const pairer *pairs);
 
+/* Warns if the sampled inputs differ in their fact "event". */
+void warn_of_mixed_events(const analysis *study);
+
 #endif

@@ -240,6 +240,7 @@ static bool conclude(pass *run, failure *error) {
   symbols_settle_ids(study->names);
   if (run->takers) {
     summarise_repairs(study, &run->pairs);
+    warn_of_mixed_events(study);
     filter_warn_of_unused(study->rules);
     symbols_warn_of_mismatches(study->names, has_fdr_input(study));
   }

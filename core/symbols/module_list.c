@@ -162,6 +162,12 @@ static module *match(module_list *list, mention *recorded, failure *error) {
 
 module *module_list_recorded(module_list *list, const char *path, const char *build_id,
                              failure *error) {
+  if (!path) {
+    module *first = module_list_at(list, list->given_count ? 1 : 0);
+    if (first)
+      first->facts.flags |= XH_MODULE_RECORDED;
+    return first;
+  }
   mention recorded;
   module *found = NULL;
   if (!mention_init(&recorded, path, build_id))

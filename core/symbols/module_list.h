@@ -18,7 +18,7 @@ typedef struct module_list {
 
 /* `arguments` are of xh_string: FILE, or N=FILE for XRay object N. */
 bool module_list_add_given(module_list *list, xh_array arguments, failure *error);
-/* As xh_feed.module. NULL after a failure. */
+/* As xh_feed.module. NULL after a failure, or in place of module 0. */
 module *module_list_recorded(module_list *list, const char *path, const char *build_id,
                              failure *error);
 /* NULL if there is no such module. */

@@ -146,7 +146,7 @@ static void warn_of_unused(const symbols *table, const module *given) {
   if (table->objects[0].unmapped_count && !table->modules.objects[0])
     warn_of_missing_map(given);
   else if (!given->listing)
-    message(XH_WARNING, "%s was not used: no input refers to it", given->facts.path);
+    message(XH_WARNING, "%s was not used: no call or sample lies in it", given->facts.path);
 }
 
 static void warn_of_fdr_objects(const symbols *table) {

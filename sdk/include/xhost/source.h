@@ -84,7 +84,8 @@ struct xh_feed {
   uint32_t (*named_function)(const xh_feed *feed, const xh_function *function,
                              const xh_source_line *line);
   /* A file that the program had mapped; `build_id` is hex or NULL. It is the user's binary if their
-   * build ids agree, or lacking one their base names; else the file at `path`, if that fits. */
+   * build ids agree, or lacking one their base names; else the file at `path`, if that fits.
+   * A `path` of NULL asks for the first of the user's binaries, and gives 0 if there is none. */
   uint32_t (*module)(const xh_feed *feed, const char *path, const char *build_id);
   /* The function at a traced address. In module 0 the user's binaries are searched. An address that
    * no symbol covers is a function of its own. */
@@ -110,6 +111,7 @@ struct xh_feed {
   void (*add_tree)(const xh_feed *feed, xh_array nodes);
   /* `which` is one XH_WANT_*_STATS. `count`, `sum` and the percentiles follow from `values`. */
   void (*add_stats)(const xh_feed *feed, uint32_t which, xh_array stats);
+  /* XH_RANGES_FUNCTIONS is ignored: the host derives it from the function stats. */
   void (*add_ranges)(const xh_feed *feed, uint32_t kind, xh_array ranges);
 };
 

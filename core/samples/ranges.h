@@ -1,0 +1,18 @@
+/* Turns samples into ranges, by the rules in <xhost/results.h>. */
+#ifndef SAMPLES_RANGES_H
+#define SAMPLES_RANGES_H
+
+#include "samples/range_table.h"
+
+#include <xhost/events.h>
+
+enum { RANGE_KINDS = XH_RANGES_FUNCTIONS + 1 };
+
+typedef struct range_set {
+  range_table kinds[RANGE_KINDS];
+} range_set;
+
+/* The sample's branches have the host's own stride. False when memory runs out. */
+bool ranges_count_sample(range_set *ranges, const xh_sample *sample);
+
+#endif
