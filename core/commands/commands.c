@@ -1,8 +1,10 @@
 #include "commands/commands.h"
 
+extern const xh_plugin extract_command;
 extern const xh_plugin fdr_dump_command;
 
 const xh_plugin *const built_in_commands[] = {
+    &extract_command,
     &fdr_dump_command,
     NULL,
 };

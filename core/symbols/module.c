@@ -21,6 +21,14 @@ bool module_has_xray_map(const module *owner) {
          (owner->file && elf_file_section(owner->file, XRAY_MAP_SECTION, NULL));
 }
 
+const char *module_why_no_xray_map(const module *owner) {
+  if (!owner->file)
+    return "is an nm listing, which has no instrumentation map; use the binary itself";
+  if (owner->file->is_debug_only)
+    return "has only debug data, and no instrumentation map; name the binary too";
+  return "has no " XRAY_MAP_SECTION " section; was it built with -fxray-instrument?";
+}
+
 const xray_map *module_xray_map(module *owner, failure *error) {
   if (owner->file && !owner->has_loaded_map) {
     if (!xray_map_read_elf(&owner->map, owner->file, error)) {

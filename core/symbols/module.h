@@ -29,6 +29,8 @@ bool module_read_given(module *given, const char *path, failure *error);
 void module_destroy(module *doomed);
 
 bool module_has_xray_map(const module *owner);
+/* Reads well after the file's name. */
+const char *module_why_no_xray_map(const module *owner);
 /* NULL after a failure. */
 const xray_map *module_xray_map(module *owner, failure *error);
 /* Never NULL. */

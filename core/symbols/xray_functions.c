@@ -111,17 +111,8 @@ uint32_t symbols_xray_function(symbols *table, int32_t id, const char *name, fai
 }
 
 static void warn_of_missing_map(const module *given) {
-  if (given->listing)
-    message(XH_WARNING, "%s lists symbols, but XRay ids need the binary or its YAML map",
-            given->facts.path);
-  else if (given->file && given->file->is_debug_only)
-    message(XH_WARNING, "%s has only debug data; name the binary too, with another -m",
-            given->facts.path);
-  else
-    message(XH_WARNING,
-            "%s has no " XRAY_MAP_SECTION " section, so it names no XRay id; "
-            "was it built with -fxray-instrument?",
-            given->facts.path);
+  message(XH_WARNING, "XRay ids have no names, because %s %s", given->facts.path,
+          module_why_no_xray_map(given));
 }
 
 static void warn_of_unmapped_ids(const symbols *table, uint32_t object) {
