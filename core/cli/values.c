@@ -145,6 +145,8 @@ void value_mark_unset(const xh_option *option, void *field) {
     *(uint64_t *)field = UINT64_MAX;
   else if (option->type == XH_NUMBER)
     *(double *)field = NAN;
+  else if (option->type == XH_FLAG)
+    *(uint32_t *)field = XH_NONE;
 }
 
 xh_array value_texts(const xh_option *option, const void *state) {

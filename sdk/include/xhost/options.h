@@ -23,7 +23,8 @@
 #define XH_OPTION_REPEATS 0x1u /* text types only: the field is an xh_array of xh_string */
 #define XH_OPTION_REQUIRED 0x2u
 #define XH_OPTION_HIDDEN 0x4u /* left out of help, manuals and completion */
-/* Where 0 is a real value: unless it is given, an integer is UINT64_MAX and a number is NaN. */
+/* Where 0 is a real value: unless it is given, an integer is UINT64_MAX, a number is NaN and a
+ * flag is XH_NONE. */
 #define XH_OPTION_MAY_BE_UNSET 0x8u
 
 typedef const char *xh_string;

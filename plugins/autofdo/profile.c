@@ -1,0 +1,156 @@
+#include "profile.h"
+
+#include <xhost/kit/units.h>
+
+uint32_t profile_instance(profile *all, uint32_t site, uint32_t name) {
+  uint32_t index = xh_map_number(&all->instance_numbers, xh_pair_key(site, name));
+  if (index == all->instances.count &&
+      !XH_PUSH(all->instances, (instance){.name = name, .site = site}))
+    return XH_NONE;
+  return index;
+}
+
+uint32_t profile_position(profile *all, uint32_t owner, uint32_t offset, uint32_t discriminator) {
+  uint32_t location = xh_map_number(&all->location_numbers, xh_pair_key(offset, discriminator));
+  if (location == XH_NONE)
+    return XH_NONE;
+  uint32_t index = xh_map_number(&all->position_numbers, xh_pair_key(owner, location));
+  position added = {.owner = owner, .offset = offset, .discriminator = discriminator};
+  return index != all->positions.count || XH_PUSH(all->positions, added) ? index : XH_NONE;
+}
+
+bool profile_add_target(profile *all, uint32_t site, uint32_t name, uint64_t count) {
+  uint32_t index = xh_map_number(&all->target_numbers, xh_pair_key(site, name));
+  if (index == XH_NONE || !XH_EXTEND(all->targets, (size_t)index + 1))
+    return false;
+  call_target *target = &all->targets.items[index];
+  *target =
+      (call_target){xh_add_saturating(target->count, count), site, name, profile_name(all, name)};
+  return true;
+}
+
+static int by_site_then_hottest(const void *left, const void *right) {
+  const call_target *a = left, *b = right;
+  if (a->site != b->site)
+    return XH_COMPARE(a->site, b->site);
+  return a->count != b->count ? XH_COMPARE(b->count, a->count) : strcmp(a->text, b->text);
+}
+
+static void arrange_targets(profile *all) {
+  XH_SORT(all->targets, by_site_then_hottest);
+  for (uint32_t i = 0; i < all->targets.count; i++) {
+    position *site = &all->positions.items[all->targets.items[i].site];
+    if (!site->target_count++)
+      site->first_target = i;
+  }
+}
+
+// A line or an instance, with all that decides its place in the order.
+typedef struct ranked {
+  uint64_t place; // its owner and offset
+  uint64_t heat;
+  uint32_t discriminator;
+  uint32_t index;
+  const char *name;
+} ranked;
+
+typedef XH_VECTOR(ranked) ranking;
+
+static int by_rank(const void *left, const void *right) {
+  const ranked *a = left, *b = right;
+  if (a->place != b->place)
+    return XH_COMPARE(a->place, b->place);
+  if (a->heat != b->heat)
+    return XH_COMPARE(a->heat, b->heat);
+  return a->discriminator != b->discriminator ? XH_COMPARE(a->discriminator, b->discriminator)
+                                              : strcmp(a->name, b->name);
+}
+
+static ranked rank_at(const position *at, uint64_t heat, uint32_t index, const char *name) {
+  return (ranked){xh_pair_key(at->owner, at->offset), heat, at->discriminator, index, name};
+}
+
+// Both of these have room in `order` and in the profile's lists.
+static void arrange_lines(profile *all, ranking *order, bool puts_hottest_last) {
+  order->count = 0;
+  for (uint32_t i = 0; i < all->positions.count; i++) {
+    const position *line = &all->positions.items[i];
+    if (line->has_code)
+      order->items[order->count++] = rank_at(line, puts_hottest_last ? line->count : 0, i, "");
+  }
+  XH_SORT(*order, by_rank);
+  for (uint32_t i = 0; i < order->count; i++) {
+    all->lines.items[all->lines.count++] = order->items[i].index;
+    instance *owner = &all->instances.items[profile_line(all, i)->owner];
+    if (!owner->line_count++)
+      owner->first_line = i;
+  }
+}
+
+static void arrange_calls(profile *all, ranking *order, bool puts_hottest_last) {
+  order->count = 0;
+  for (uint32_t i = 0; i < all->instances.count; i++) {
+    const instance *call = &all->instances.items[i];
+    const char *name = profile_name(all, call->name);
+    order->items[order->count++] = call->site == XH_NONE
+                                       ? (ranked){UINT64_MAX, ~call->total, 0, i, name}
+                                       : rank_at(&all->positions.items[call->site],
+                                                 puts_hottest_last ? call->total : 0, i, name);
+  }
+  XH_SORT(*order, by_rank);
+  for (uint32_t i = 0; i < order->count; i++) {
+    all->calls.items[all->calls.count++] = order->items[i].index;
+    uint32_t site = all->instances.items[order->items[i].index].site;
+    instance *owner = site == XH_NONE ? NULL : &all->instances.items[order->items[i].place >> 32];
+    if (!owner)
+      all->function_count++;
+    else if (!owner->call_count++)
+      owner->first_call = i;
+  }
+}
+
+static void put_in_preorder(profile *all, uint32_t *pending) {
+  size_t count = 0;
+  for (uint32_t i = 1; i <= all->function_count; i++)
+    pending[count++] = all->calls.items[all->calls.count - i];
+  while (count) {
+    uint32_t index = all->preorder.items[all->preorder.count++] = pending[--count];
+    const instance *parent = &all->instances.items[index];
+    for (uint32_t i = parent->call_count; i--;) {
+      uint32_t child = pending[count++] = all->calls.items[parent->first_call + i];
+      all->instances.items[child].depth = parent->depth + 1;
+    }
+  }
+}
+
+bool profile_arrange(profile *all, bool puts_hottest_last) {
+  size_t instances = all->instances.count, positions = all->positions.count;
+  ranking order = {0};
+  indexes pending = {0};
+  bool has_memory = XH_RESERVE(order, instances + positions) && XH_RESERVE(pending, instances) &&
+                    XH_RESERVE(all->lines, positions) && XH_RESERVE(all->calls, instances) &&
+                    XH_RESERVE(all->preorder, instances);
+  if (has_memory && instances) {
+    arrange_targets(all);
+    arrange_lines(all, &order, puts_hottest_last);
+    arrange_calls(all, &order, puts_hottest_last);
+    put_in_preorder(all, pending.items);
+  }
+  free(order.items);
+  free(pending.items);
+  return has_memory;
+}
+
+void profile_deinit(profile *all) {
+  xh_strings_deinit(&all->names);
+  free(all->instances.items);
+  free(all->positions.items);
+  free(all->targets.items);
+  xh_map_deinit(&all->location_numbers);
+  xh_map_deinit(&all->position_numbers);
+  xh_map_deinit(&all->instance_numbers);
+  xh_map_deinit(&all->target_numbers);
+  free(all->lines.items);
+  free(all->calls.items);
+  free(all->preorder.items);
+}

@@ -1,0 +1,127 @@
+#include "routines.h"
+
+#include <xhost/kit/units.h>
+
+xh_array ranges_in(const xh_host *host, uint32_t kind, uint32_t module) {
+  xh_array all = xh_results(host)->ranges(host, kind);
+  size_t first = 0, count = 0;
+  XH_EACH (xh_range, range, all) {
+    first += range->module < module;
+    count += range->module == module;
+  }
+  return xh_array_of(xh_item(all, first), count, all.stride);
+}
+
+static bool list_routines(sampled_code *code, xh_array symbols) {
+  for (uint32_t i = 0; i < symbols.count; i++) {
+    const xh_extent *symbol = XH_AT(xh_extent, symbols, i);
+    uint64_t end = xh_add_saturating(symbol->address, symbol->code_size);
+    routine *last = code->routines.count ? &code->routines.items[code->routines.count - 1] : NULL;
+    routine added = {symbol->address, end, .first_symbol = i, .symbol_count = 1, .name = XH_NONE};
+    if (last && last->start == symbol->address) {
+      last->symbol_count = i + 1 - last->first_symbol;
+      last->end = end > last->end ? end : last->end;
+    } else if (symbol->code_size && (!last || last->end <= symbol->address) &&
+               !XH_PUSH(code->routines, added)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+static int compare_with_routine(const void *key, const void *item) {
+  uint64_t address = *(const uint64_t *)key;
+  const routine *candidate = item;
+  return address < candidate->start ? -1 : address >= candidate->end;
+}
+
+routine *routine_at(const sampled_code *code, uint64_t address) {
+  if (!code->routines.count)
+    return NULL;
+  return bsearch(&address, code->routines.items, code->routines.count, sizeof(routine),
+                 compare_with_routine);
+}
+
+// A range belongs to the routine that holds its start, and is cut at that one's end.
+static void divide_ranges(sampled_code *code) {
+  for (uint32_t i = 0; i < code->ranges.count; i++) {
+    const xh_range *range = XH_AT(xh_range, code->ranges, i);
+    routine *owner = routine_at(code, range->start);
+    uint64_t last = owner && range->end >= owner->end ? owner->end - 1 : range->end;
+    uint64_t weight = multiply_saturating(range->count, last - range->start + 1);
+    code->weight = xh_add_saturating(code->weight, weight);
+    if (!owner)
+      continue;
+    owner->weight = xh_add_saturating(owner->weight, weight);
+    if (!owner->range_count++)
+      owner->first_range = i;
+  }
+}
+
+// Of several aliases the compiler knows the function by the one in its debug data.
+static const char *symbol_of(const sampled_code *code, const routine *part, xh_array symbols) {
+  const char *first = XH_AT(xh_extent, symbols, part->first_symbol)->name;
+  if (part->symbol_count == 1)
+    return first;
+  uint64_t end;
+  xh_array stack =
+      xh_symbols(code->host)->inline_stack(code->host, code->module, part->start, &end);
+  for (uint32_t i = 0; stack.count && i < part->symbol_count; i++) {
+    const char *alias = XH_AT(xh_extent, symbols, part->first_symbol + i)->name;
+    const char *declared = XH_AT(xh_inline_frame, stack, stack.count - 1)->symbol;
+    size_t length = dialect_name_length(code->reader, alias);
+    if (strncmp(alias, declared, length) == 0 && !declared[length])
+      return alias;
+  }
+  return first;
+}
+
+typedef XH_VECTOR(uint64_t) weights;
+
+// Clones, pieces and static functions of one name add up.
+static bool weigh_functions(sampled_code *code, xh_array symbols, xh_strings *names,
+                            weights *by_name) {
+  for (size_t i = 0; i < code->routines.count; i++) {
+    routine *part = &code->routines.items[i];
+    if (!part->weight)
+      continue;
+    const char *symbol = symbol_of(code, part, symbols);
+    part->is_piece = is_split_piece(symbol);
+    part->name = xh_strings_number(names, symbol, dialect_name_length(code->reader, symbol));
+    if (part->name == XH_NONE || !XH_EXTEND(*by_name, (size_t)part->name + 1))
+      return false;
+    by_name->items[part->name] = xh_add_saturating(by_name->items[part->name], part->weight);
+  }
+  return true;
+}
+
+// The cold piece of a hot function is kept too: its zeros are worth knowing.
+static void keep_hot_functions(sampled_code *code, xh_array symbols, const xh_strings *names,
+                               const weights *by_name) {
+  for (size_t i = 0; i < by_name->count; i++) {
+    code->left_out += by_name->items[i] <= code->threshold;
+    code->heaviest = by_name->items[i] > code->heaviest ? by_name->items[i] : code->heaviest;
+  }
+  for (size_t i = 0; i < code->routines.count; i++) {
+    routine *part = &code->routines.items[i];
+    const char *symbol = XH_AT(xh_extent, symbols, part->first_symbol)->name;
+    if (!part->weight && (part->is_piece = is_split_piece(symbol)))
+      part->name = xh_strings_find(names, symbol, dialect_name_length(code->reader, symbol));
+    part->is_kept = part->name < by_name->count && by_name->items[part->name] > code->threshold;
+  }
+}
+
+bool routines_find(sampled_code *code, xh_strings *names, uint64_t least, double least_share) {
+  xh_array symbols = xh_symbols(code->host)->code_symbols(code->host, code->module);
+  if (!list_routines(code, symbols))
+    return false;
+  divide_ranges(code);
+  double share = (double)code->weight * least_share;
+  code->threshold = share <= (double)least ? least : share < 0x1p64 ? (uint64_t)share : UINT64_MAX;
+  weights by_name = {0};
+  bool has_memory = weigh_functions(code, symbols, names, &by_name);
+  if (has_memory)
+    keep_hot_functions(code, symbols, names, &by_name);
+  free(by_name.items);
+  return has_memory;
+}
