@@ -53,10 +53,13 @@ bool results_count(shared_results *results, unsigned worker, const call_list *ca
 // A sample passes through a recursive function several times, but counts once.
 static xh_stats stats_of_node(const xh_node *node, bool is_nested, bool is_sampled) {
   bool counts = !is_nested || !is_sampled;
-  return (xh_stats){.count = counts ? node->count : 0,
-                    .sum = counts ? node->sum : 0,
+  uint64_t sum = node->sum - node->partial_sum;
+  return (xh_stats){.count = counts ? node->count - node->partial_count : 0,
+                    .sum = counts ? sum : 0,
                     .self = node->self,
-                    .outermost = is_nested ? 0 : node->sum};
+                    .outermost = is_nested ? 0 : sum,
+                    .partial_count = node->partial_count,
+                    .partial_sum = node->partial_sum};
 }
 
 static bool derive_stats(const shared_results *results, uint32_t which, tally *counts,
