@@ -5,12 +5,45 @@
 #include <inttypes.h>
 #include <strings.h>
 
+// Text pasted from a page is often indented as a whole, but YAML knows "---" only at the margin.
+static size_t remove_margin(yaml_events *events, unsigned char *text, size_t size) {
+  size_t kept = 0;
+  for (size_t at = 0; at < size; at++) {
+    unsigned char byte = text[at];
+    if (byte == '\n') {
+      events->column = 0;
+    } else if (byte == ' ' && events->column != SIZE_MAX) {
+      if (events->column++ < events->margin || !events->has_margin)
+        continue;
+    } else if (events->has_margin || byte < 0x80) { // a byte order mark takes no column
+      if (!events->has_margin && events->column != SIZE_MAX && byte != '#' && byte != '\r') {
+        events->margin = events->column;
+        events->has_margin = true;
+      }
+      events->column = SIZE_MAX;
+    }
+    text[kept++] = byte;
+  }
+  return kept;
+}
+
+static int read_text(void *state, unsigned char *buffer, size_t size, size_t *size_read) {
+  yaml_events *events = state;
+  size_t got;
+  do {
+    if (!events->read(events->source, buffer, size, &got))
+      return false;
+    *size_read = events->has_margin && !events->margin ? got : remove_margin(events, buffer, got);
+  } while (got && !*size_read);
+  return true;
+}
+
 bool yaml_events_init(yaml_events *events, yaml_read_handler_t *read, void *source,
                       failure *error) {
-  *events = (yaml_events){.error = error};
+  *events = (yaml_events){.error = error, .read = read, .source = source};
   if (!yaml_parser_initialize(&events->parser))
     return fail_memory(error);
-  yaml_parser_set_input(&events->parser, read, source);
+  yaml_parser_set_input(&events->parser, read_text, events);
   return true;
 }
 

@@ -12,6 +12,11 @@ typedef struct yaml_events {
   yaml_parser_t parser;
   yaml_event_t event; /* the current one */
   failure *error;
+  yaml_read_handler_t *read;
+  void *source;
+  bool has_margin; /* the indentation of the first line that counts, which all lines lose */
+  size_t margin;
+  size_t column; /* SIZE_MAX once past the line's indentation */
 } yaml_events;
 
 bool yaml_events_init(yaml_events *events, yaml_read_handler_t *read, void *source, failure *error);

@@ -3,6 +3,7 @@
 #include "input/xray/ids.h"
 #include "input/xray/yaml_record.h"
 
+#include <inttypes.h>
 #include <xhost/kit/feed.h>
 
 // libyaml holds a whole scalar in memory. This leaves room for the largest payload, all escaped.
@@ -28,16 +29,24 @@ typedef struct yaml_source {
   int64_t thread_id;
 } yaml_source;
 
+static int read_head(void *state, unsigned char *buffer, size_t size, size_t *size_read) {
+  xh_probe *rest = state;
+  *size_read = size < rest->head_size ? size : rest->head_size;
+  memcpy(buffer, rest->head, *size_read);
+  rest->head += *size_read;
+  rest->head_size -= (uint32_t)*size_read;
+  return true;
+}
+
 // Which section the text opens with, or XH_NONE. JSON quotes its keys.
 static uint32_t first_section(const xh_probe *probe, bool *is_quoted) {
   failure error = {0};
-  yaml_events events = {.error = &error};
+  xh_probe rest = *probe;
+  yaml_events events;
   uint32_t section = XH_NONE;
-  if (!yaml_parser_initialize(&events.parser))
-    return XH_NONE;
-  yaml_parser_set_input_string(&events.parser, probe->head, probe->head_size);
-  if (yaml_events_next(&events) && events.event.type == YAML_MAPPING_START_EVENT &&
-      yaml_events_next(&events) && yaml_events_choice(&events, "key", sections, &section))
+  if (yaml_events_init(&events, read_head, &rest, &error) && yaml_events_next(&events) &&
+      events.event.type == YAML_MAPPING_START_EVENT && yaml_events_next(&events) &&
+      yaml_events_choice(&events, "key", sections, &section))
     *is_quoted = events.event.data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
   else
     section = XH_NONE;
@@ -46,9 +55,11 @@ static uint32_t first_section(const xh_probe *probe, bool *is_quoted) {
 }
 
 static int32_t yaml_probe(const xh_probe *probe) {
+  if (probe->head_size == 0)
+    return XH_PROBE_NO;
   const char *head = (const char *)probe->head;
   bool is_quoted = false;
-  bool has_section = probe->head_size && first_section(probe, &is_quoted) != XH_NONE;
+  bool has_section = first_section(probe, &is_quoted) != XH_NONE;
   if (has_section && (strcasestr(head, "cycle-frequency") || strcasestr(head, "func-id")))
     return XH_PROBE_SURE;
   bool is_likely = has_section ? !is_quoted : strstr(head, " cycle-frequency:") != NULL;
@@ -66,10 +77,6 @@ static int read_text(void *state, unsigned char *buffer, size_t size, size_t *si
   *size_read = got > 0 ? (size_t)got : 0;
   source->offset += *size_read;
   return got >= 0;
-}
-
-static int32_t report_failure(const yaml_source *source) {
-  return xh_feed_fail(source->feed, yaml_events_line(&source->events), "%s", source->error.text);
 }
 
 static bool start_parsing(yaml_source *source) {
@@ -136,7 +143,8 @@ static int32_t yaml_open(void *state, const xh_feed *feed, xh_format *format) {
   source->header.version = 1;
   source->has_late_header = first_section(feed->probe, &is_quoted) == RECORDS;
   if (!read_header(source))
-    return report_failure(source);
+    return xh_feed_fail(feed, XH_NO_PLACE, "line %" PRIu64 ": %s",
+                        yaml_events_line(&source->events), source->error.text);
   xray_header_describe(&source->header, feed, format);
   format->place_unit = XH_PLACE_LINE;
   return XH_OK;
@@ -193,7 +201,7 @@ static int32_t yaml_read(void *state, const xh_feed *feed) {
        source->is_in_records && count < XH_BATCH_SIZE && source->offset - start < BATCH_BYTES;
        count++) {
     if (!next_record(source))
-      return report_failure(source);
+      return xh_feed_fail(feed, yaml_events_line(&source->events), "%s", source->error.text);
     if (source->is_in_records && !pass_record(source))
       return XH_FAILED;
   }
