@@ -10,17 +10,27 @@
 typedef struct frame {
   uint32_t function;
   uint32_t parent; // 1 + its number; 0 for a root
+  // What was entered next after its last entry and its last exit. Programs repeat themselves, so
+  // this spares most look-ups.
+  uint32_t successors[2];
 } frame;
+
+typedef struct thread_position {
+  uint32_t top;  // as frame.parent
+  uint32_t last; // the frame of its last event
+  bool has_exited;
+} thread_position;
 
 typedef struct trace_event_state {
   pieces functions;
   pieces threads;
   XH_VECTOR(frame) frames;
   xh_map frame_numbers;
-  XH_VECTOR(uint32_t) tops; // for each thread, as frame.parent
+  XH_VECTOR(thread_position) positions;
   uint64_t frequency;
   double microseconds_per_tick;
   uint32_t one; // a microsecond, in units of the last decimal
+  xh_digit_memory last_time;
   uint64_t events;
 } trace_event_state;
 
@@ -32,10 +42,12 @@ static void make_function(xh_output *out, const conversion *job, uint32_t functi
   xh_put_json(out, function_label(job, function, &id));
 }
 
+// `index` is twice the thread's, and 1 more for an exit.
 static void make_thread(xh_output *out, const conversion *job, uint32_t index) {
-  const xh_thread *thread = xh_thread_of(job->host, index);
-  xh_printf(out, "\", \"tid\" : \"%" PRId64 "\", \"pid\" : \"%" PRId64 "\", \"ts\" : \"",
-            thread->thread_id, has_processes(job) ? thread->process_id : 1);
+  const xh_thread *thread = xh_thread_of(job->host, index / 2);
+  xh_printf(out,
+            ", \"ph\" : \"%c\", \"tid\" : \"%" PRId64 "\", \"pid\" : \"%" PRId64 "\", \"ts\" : \"",
+            index % 2 ? 'E' : 'B', thread->thread_id, has_processes(job) ? thread->process_id : 1);
 }
 
 static void trace_event_begin(void *state, const conversion *job) {
@@ -63,9 +75,7 @@ static char *rounded_digits(char *to, double microseconds, uint32_t one) {
 }
 
 static char *exact_digits(char *to, uint64_t ticks, uint64_t frequency, uint32_t one) {
-  enum { MILLION = 1000000, GIGAHERTZ = 1000000000 };
-  if (frequency == GIGAHERTZ)
-    return xh_decimals(xh_digits(to, ticks / 1000), ticks % 1000 * (one / 1000), one);
+  enum { MILLION = 1000000 };
   uint64_t units = xh_rescale(ticks % frequency, frequency, (uint64_t)MILLION * one);
   uint64_t seconds = ticks / frequency + units / one / MILLION;
   uint64_t microseconds = units / one % MILLION;
@@ -80,29 +90,52 @@ static char *exact_digits(char *to, uint64_t ticks, uint64_t frequency, uint32_t
   return xh_decimals(to, units % one, one);
 }
 
+// For at least 1000 of them, which need only a point put in.
+static char *nanosecond_digits(trace_event_state *self, char *to, uint64_t nanoseconds) {
+  char *end = xh_time_digits(to, nanoseconds, &self->last_time);
+  char decimals[] = {'.', end[-3], end[-2], end[-1], '0'};
+  memcpy(end - 3, decimals, sizeof decimals);
+  return end + (self->one == 1000 ? 1 : 2);
+}
+
 // llvm-xray's arithmetic gives its very digits, for as long as a double can tell ticks apart.
-static void put_time(const trace_event_state *self, xh_output *out, uint64_t ticks) {
+static void put_time(trace_event_state *self, xh_output *out, uint64_t ticks) {
   char *to = xh_room(out, 3 * XH_DIGITS_ROOM);
   double microseconds = self->microseconds_per_tick * (double)ticks;
-  out->cursor = ticks < UINT64_C(1) << 50 && microseconds < 0x1p50
-                    ? rounded_digits(to, microseconds, self->one)
-                    : exact_digits(to, ticks, self->frequency, self->one);
+  if (ticks < UINT64_C(1) << 50 && microseconds < 0x1p50)
+    out->cursor = rounded_digits(to, microseconds, self->one);
+  else if (self->frequency == 1000000000)
+    out->cursor = nanosecond_digits(self, to, ticks);
+  else
+    out->cursor = exact_digits(to, ticks, self->frequency, self->one);
+}
+
+static uint32_t callee_of(trace_event_state *self, thread_position at, uint32_t function) {
+  if (self->frames.count) {
+    uint32_t guess = self->frames.items[at.last].successors[at.has_exited];
+    if (self->frames.items[guess].function == function &&
+        self->frames.items[guess].parent == at.top)
+      return guess;
+  }
+  uint32_t number = xh_map_number(&self->frame_numbers, xh_pair_key(at.top, function));
+  if (number == XH_NONE ||
+      (number == self->frames.count &&
+       !XH_PUSH(self->frames, (frame){.function = function, .parent = at.top})))
+    return XH_NONE;
+  self->frames.items[at.last].successors[at.has_exited] = number;
+  return number;
 }
 
 // Moves the record's thread into or out of a frame, and returns that frame's number or XH_NONE.
 static uint32_t follow(trace_event_state *self, const xh_record *record) {
-  if (!XH_EXTEND(self->tops, (size_t)record->thread + 1))
+  if (!XH_EXTEND(self->positions, (size_t)record->thread + 1))
     return XH_NONE;
-  uint32_t *top = &self->tops.items[record->thread];
-  if (xh_is_exit(record)) {
-    uint32_t number = *top - 1;
-    *top = self->frames.items[number].parent;
-    return number;
-  }
-  uint32_t number = xh_map_number(&self->frame_numbers, xh_pair_key(*top, record->function));
-  if (number == self->frames.count && !XH_PUSH(self->frames, (frame){record->function, *top}))
-    return XH_NONE;
-  *top = number + 1;
+  thread_position *at = &self->positions.items[record->thread];
+  bool is_exit = xh_is_exit(record);
+  uint32_t number = is_exit ? at->top - 1 : callee_of(self, *at, record->function);
+  if (number != XH_NONE)
+    *at = (thread_position){is_exit ? self->frames.items[number].parent : number + 1, number,
+                            is_exit};
   return number;
 }
 
@@ -114,9 +147,7 @@ static bool put_event(trace_event_state *self, const conversion *job, const xh_r
   xh_put(out, "\n    ");
   if (number == XH_NONE || !put_piece(&self->functions, job, record->function, make_function))
     return false;
-  xh_put(out, ", \"ph\" : \"");
-  xh_put_char(out, xh_is_entry(record) ? 'B' : 'E');
-  if (!put_piece(&self->threads, job, record->thread, make_thread))
+  if (!put_piece(&self->threads, job, 2 * record->thread + !xh_is_entry(record), make_thread))
     return false;
   put_time(self, out, record->time);
   xh_put(out, "\", \"sf\" : \"");
@@ -165,7 +196,7 @@ static void trace_event_deinit(void *state) {
   pieces_deinit(&self->threads);
   free(self->frames.items);
   xh_map_deinit(&self->frame_numbers);
-  free(self->tops.items);
+  free(self->positions.items);
 }
 
 const writer trace_event_writer = {sizeof(trace_event_state), XH_WANT_BALANCED, trace_event_begin,

@@ -7,7 +7,7 @@
 typedef struct yaml_state {
   pieces functions;
   pieces threads;
-  pieces kinds;
+  xh_digit_memory last_time;
   bool has_records;
 } yaml_state;
 
@@ -17,19 +17,17 @@ static void make_function(xh_output *out, const conversion *job, uint32_t functi
   xh_put_yaml(out, function_label(job, function, &id));
 }
 
-static void make_thread(xh_output *out, const conversion *job, uint32_t index) {
-  const xh_thread *thread = xh_thread_of(job->host, index);
+static const char *const kinds[] = {"function-enter",     "function-exit", "function-tail-exit",
+                                    "function-enter-arg", "custom-event",  "typed-event"};
+enum { KIND_COUNT = sizeof kinds / sizeof *kinds };
+
+static void make_thread_and_kind(xh_output *out, const conversion *job, uint32_t index) {
+  const xh_thread *thread = xh_thread_of(job->host, index / KIND_COUNT);
   if (thread->thread_id)
     xh_printf(out, ", thread: %" PRId64, thread->thread_id);
   if (thread->process_id)
     xh_printf(out, ", process: %" PRId64, thread->process_id);
-}
-
-static void make_kind(xh_output *out, const conversion *job, uint32_t kind) {
-  static const char *const kinds[] = {"function-enter",     "function-exit", "function-tail-exit",
-                                      "function-enter-arg", "custom-event",  "typed-event"};
-  (void)job;
-  xh_printf(out, ", kind: %s, tsc: ", kinds[kind]);
+  xh_printf(out, ", kind: %s, tsc: ", kinds[index % KIND_COUNT]);
 }
 
 static void yaml_begin(void *state, const conversion *job) {
@@ -75,10 +73,10 @@ static bool put_record(yaml_state *self, const conversion *job, const xh_record 
     put_arguments(out, detail->arguments);
   xh_put(out, ", cpu: ");
   put_small_number(out, record->cpu);
-  if (!put_piece(&self->threads, job, record->thread, make_thread) ||
-      !put_piece(&self->kinds, job, record->kind, make_kind))
+  if (!put_piece(&self->threads, job, record->thread * KIND_COUNT + record->kind,
+                 make_thread_and_kind))
     return false;
-  xh_put_unsigned(out, record->time);
+  out->cursor = xh_time_digits(xh_room(out, XH_DIGITS_ROOM), record->time, &self->last_time);
   if (detail) {
     xh_put(out, ", data: ");
     xh_put_yaml_bytes(out, detail->data, detail->data_size);
@@ -111,7 +109,6 @@ static void yaml_deinit(void *state) {
   yaml_state *self = state;
   pieces_deinit(&self->functions);
   pieces_deinit(&self->threads);
-  pieces_deinit(&self->kinds);
 }
 
 const writer yaml_writer = {sizeof(yaml_state), 0, yaml_begin, yaml_write, yaml_end, yaml_deinit};

@@ -27,7 +27,7 @@ void xh_put_repeated(xh_output *out, char character, size_t count) {
 
 // The eight digits of a number below 10^8, one in each byte with the first lowest. Each step halves
 // all groups of digits at once, dividing by multiplication.
-static uint64_t spread_digits(uint64_t number) {
+static inline uint64_t spread_digits(uint64_t number) {
   uint64_t fours = number / 10000 | (number % 10000) << 32;
   uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007f0000007fu;
   uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
@@ -44,14 +44,15 @@ static char *store_digits(char *to, uint64_t digits, unsigned count) {
   return to + count;
 }
 
-static char *leading_digits(char *to, uint64_t number) {
+static inline char *leading_digits(char *to, uint64_t number) {
   uint64_t digits = spread_digits(number);
   unsigned zeros = (unsigned)__builtin_ctzll(digits | (uint64_t)1 << 56) / 8;
   return store_digits(to, digits >> 8 * zeros, 8 - zeros);
 }
 
+static const uint64_t group = 100000000;
+
 char *xh_digits(char *to, uint64_t number) {
-  const uint64_t group = 100000000;
   if (number < group)
     return leading_digits(to, number);
   uint64_t upper = number / group;
@@ -60,6 +61,18 @@ char *xh_digits(char *to, uint64_t number) {
   else
     to = store_digits(leading_digits(to, upper / group), spread_digits(upper % group), 8);
   return store_digits(to, spread_digits(number % group), 8);
+}
+
+char *xh_time_digits(char *to, uint64_t number, xh_digit_memory *memory) {
+  uint64_t leading = number / group;
+  if (leading == 0)
+    return leading_digits(to, number);
+  if (leading != memory->leading) {
+    memory->leading = leading;
+    memory->size = (uint64_t)(xh_digits(memory->text, leading) - memory->text);
+  }
+  memcpy(to, memory->text, sizeof memory->text);
+  return store_digits(to + memory->size, spread_digits(number % group), 8);
 }
 
 void xh_put_signed(xh_output *out, int64_t number) {

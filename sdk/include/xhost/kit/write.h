@@ -49,7 +49,17 @@ void xh_put_repeated(xh_output *out, char character, size_t count);
 /* Writes a number in decimal, without a NUL, and returns its end. */
 char *xh_digits(char *to, uint64_t number);
 
-/* Likewise a point and the decimals of `part` / `one`, where `one` is a larger power of ten. */
+/* The leading digits of the last number. A zeroed one is empty. */
+typedef struct xh_digit_memory {
+  uint64_t leading;
+  uint64_t size;
+  char text[XH_DIGITS_ROOM];
+} xh_digit_memory;
+
+/* As xh_digits, but quicker for large numbers that lie close together, as times do. */
+char *xh_time_digits(char *to, uint64_t number, xh_digit_memory *memory);
+
+/* As xh_digits, a point and the decimals of `part` / `one`. `one` is a larger power of ten. */
 static inline char *xh_decimals(char *to, uint64_t part, uint64_t one) {
   char *end = xh_digits(to, one + part);
   *to = '.';
