@@ -1,9 +1,10 @@
 """Makes XRay flight data recorder (FDR) logs, from traces.Record and Event."""
+import random
 import struct
 from collections import defaultdict
 from typing import NamedTuple
 
-from traces import GIGAHERTZ
+from traces import ENTRY, ENTRY_WITH_ARGUMENTS, EXIT, GIGAHERTZ, TAIL_EXIT, random_trace
 
 (NEW_BUFFER, END_OF_BUFFER, CPU, WRAP, WALL_TIME, CUSTOM_EVENT, ARGUMENT, EXTENTS, TYPED_EVENT,
  PROCESS) = range(10)
@@ -104,3 +105,26 @@ def fdr_log(items, frequency=GIGAHERTZ, version=5, order="<", per_buffer=50, rot
     size = max([len(writer.buffer(items)) for items in buffers], default=0) + 24
     return writer.header(frequency, size) + b"".join(
         writer.buffer(items, size, filler) for items in buffers[rotate:] + buffers[:rotate])
+
+
+def random_items(seed, version=5, size=120):
+    """A well-formed trace in time order, with all that a log of this version can hold."""
+    chance = random.Random(seed)
+    items = []
+    gap = cpu = 0
+    for record in random_trace(seed, size):
+        gap += 2**33 if chance.random() < 0.02 else 0
+        cpu = chance.randrange(256) if chance.random() < 0.05 else cpu
+        process = {1: 0, 2: record.thread}.get(version, 7)
+        record = record._replace(time=record.time + gap, cpu=cpu, process=process)
+        if record.kind == ENTRY and chance.random() < 0.2:
+            arguments = tuple(chance.getrandbits(64) for _ in range(chance.randint(1, 3)))
+            record = record._replace(kind=ENTRY_WITH_ARGUMENTS, arguments=arguments)
+        elif record.kind == EXIT and chance.random() < 0.1:
+            record = record._replace(kind=TAIL_EXIT)
+        items.append(record)
+        if chance.random() < 0.1:
+            event_type = chance.choice([None, chance.randrange(2**16)]) if version == 5 else None
+            items.append(Event(chance.randbytes(chance.randint(1, 20)), record.time, event_type,
+                               record.thread, process, cpu))
+    return items
