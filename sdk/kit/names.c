@@ -1,3 +1,4 @@
+#include <ctype.h>
 #include <stdio.h>
 #include <xhost/kit/names.h>
 #include <xhost/symbols.h>
@@ -44,6 +45,9 @@ static size_t false_brackets(const char *name, const char *at) {
     return sizeof anonymous - 1;
   if (at - name < 8 || at[-1] != 'r' || memcmp(at - 8, "operator", 8) != 0)
     return 0;
+  // LLVM puts no space between operator< and its template arguments.
+  if (strncmp(at, "<<", 2) == 0 && (isalnum((uint8_t)at[2]) || at[2] == '_'))
+    return 1;
   for (size_t i = 0; i < sizeof operators / sizeof *operators; i++)
     if (strncmp(at, operators[i], strlen(operators[i])) == 0)
       return strlen(operators[i]);
@@ -146,9 +150,7 @@ static const char *skip_qualifiers(const char *at) {
 
 // Brackets at the start of a word belong to a Rust name, or to plain text.
 static bool opens_list(const char *name, const char *at) {
-  if (at == name || (*at != '<' && *at != '(') || at[-1] == '@')
-    return false;
-  return at[-1] != ' ' || (at - name > 1 && at[-2] == '<');
+  return at != name && (*at == '<' || *at == '(') && at[-1] != ' ' && at[-1] != '@';
 }
 
 const char *xh_short_name(xh_buffer *buffer, const char *name) {
@@ -156,7 +158,9 @@ const char *xh_short_name(xh_buffer *buffer, const char *name) {
   size_t start = 0, last_word = 0;
   for (const char *at = name; *at;) {
     size_t length = false_brackets(name, at);
-    if (!length && opens_list(name, at)) {
+    bool follows_operator = at != name && strncmp(at - 1, "< <", 3) == 0;
+    if (!length && (follows_operator || opens_list(name, at))) {
+      at += follows_operator;
       const char *after = skip_brackets(name, at);
       if (!after)
         return name;
@@ -168,7 +172,7 @@ const char *xh_short_name(xh_buffer *buffer, const char *name) {
     } else {
       length = length ? length : 1 + (*at == ' ' ? 0 : strcspn(at + 1, "<([ "));
       xh_put_bytes(&buffer->output, at, length);
-      if (*at == ' ' && at[1] != '<' && (at - name < 8 || memcmp(at - 8, "operator", 8) != 0))
+      if (*at == ' ' && (at - name < 8 || memcmp(at - 8, "operator", 8) != 0))
         last_word = xh_buffer_text(buffer).size;
       at += length;
     }

@@ -98,8 +98,10 @@ export class Details {
     };
     const more = button(showRest, { class: "link" }, `Show ${items.length - FIRST_EDGES} more`);
     const unlisted = count - listed.length;
+    const overlap = listed.reduce((sum, edge) => sum + edge.total, 0) > row.total;
+    const remark = html("span", { class: "note" }, overlap ? "in a recursion, these overlap" : "");
     return [
-      html("h3", {}, heading),
+      html("h3", {}, heading, remark),
       list,
       ...(items.length > FIRST_EDGES ? [more] : []),
       ...(unlisted ? [note(`${countText(unlisted)} too small to list`)] : []),
@@ -112,7 +114,7 @@ export class Details {
    */
   #edge(row, { other, count, total }) {
     const who = other
-      ? button(() => this.#onChoose(other.name), { class: "link" }, nameElement(other))
+      ? button(() => this.#onChoose(other.name), { class: "link" }, nameElement(other, row))
       : html("span", { class: "note" }, "none: it starts the stack");
     const calls = this.#unit.sampled ? shareText(total, row.total) : `${countText(count)}×`;
     return html(

@@ -4,15 +4,22 @@ import { html } from "../../../sdk/kit/web/elements.js";
 /** @import {Child} from "../../../sdk/kit/web/elements.js" */
 /** @import {Row} from "./view.js" */
 
+/** @param {string} label */
+function scopeOf(label) {
+  return label.slice(0, Math.max(0, label.lastIndexOf("::")));
+}
+
 /**
  * A short name, of which the namespace gives way first when room runs out.
  * @param {Row} row
+ * @param {Row} [beside] a function whose namespace need not be said again
  */
-export function nameElement({ name, variant }) {
-  const split = name.label.includes("::") ? name.label.lastIndexOf("::") : 0;
+export function nameElement({ name, variant }, beside) {
+  const scope = scopeOf(name.label);
+  const isImplied = scope && beside && scope === scopeOf(beside.name.label);
   const element = html("span", { class: "name", title: name.full });
-  if (split) element.append(html("span", { class: "scope" }, name.label.slice(0, split)));
-  element.append(html("span", { class: "leaf" }, name.label.slice(split)));
+  if (scope) element.append(html("span", { class: "scope" }, isImplied ? "…" : scope));
+  element.append(html("span", { class: "leaf" }, name.label.slice(scope.length)));
   const title = "Several functions have this short name";
   if (variant) element.append(html("span", { class: "variant", title }, variant));
   return element;

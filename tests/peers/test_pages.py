@@ -1,0 +1,16 @@
+"""The report and the SVG flame graph in a real browser."""
+from harness import xhost
+from named import Program, from_table
+from nodejs import node
+from pages import HOSTILE, SMALL, sampled_server
+
+
+def test_pages_can_be_searched_sorted_and_zoomed_offline():
+    program = Program()
+    trace = program.save(program.calls([SMALL]) + program.calls([(HOSTILE, 100)], thread=2))
+    xhost("report", "-o", "report.html", *trace)
+    xhost("flame", "-o", "flame.svg", *trace)
+    xhost("report", "-o", "empty.html", "--include", "nothing", *trace)
+    xhost("report", "-o", "damaged.html", *from_table("+main 10, -lost 20, +f 30, -f 35"))
+    xhost("report", "-o", "samples.html", sampled_server())
+    node("pages.js", HOSTILE)

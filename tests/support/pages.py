@@ -1,0 +1,70 @@
+"""Inputs for flame graphs and reports, and readers of the data in them."""
+import json
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from harness import PROGRAMS, run
+from perfdata import Binary, Recording
+from traces import expected_calls
+
+HOSTILE = "</script><img src=x onerror=alert(1)>"
+REMAINDER = "too small or too deep to draw"
+# Self times: main 10, parse 20, read 30 + 15, draw 25.
+SMALL = ("main", 10, ("parse", 20, ("read", 30)), ("draw", 25, ("read", 15)))
+
+
+class Frame(NamedTuple):
+    path: tuple  # of labels, without "all"
+    width: int
+    self: int
+    count: int
+
+
+def embedded_data(text):
+    return json.loads(re.search(r'type="application/json">(.*?)</script>', text, re.S)[1])
+
+
+def in_groups(numbers, size):
+    return list(zip(*[iter(numbers)] * size))
+
+
+def frames_of(numbers, names):
+    """Also checks that each frame is as wide as its self time and its children together."""
+    frames, path, unexplained = [], [], []
+    for name, depth, width, self, count in in_groups(numbers, 5):
+        assert not any(unexplained[depth:])
+        path[depth:] = [names[name][0]]
+        unexplained[depth:] = [0 if path[-1] == REMAINDER else width - self]
+        if depth:
+            unexplained[depth - 1] -= width
+        frames.append(Frame(tuple(path[1:]), width, self, count))
+    assert not any(unexplained)
+    return frames
+
+
+def folded(text):
+    lines = [line.rpartition(" ") for line in text.splitlines()]
+    return {path: int(figure) for path, _, figure in lines}
+
+
+def expected_folded(records, per_thread=False):
+    """For a trace without a map."""
+    totals = Counter()
+    for call in expected_calls(records):
+        frames = [f"thread_{call.thread[1]}"] * per_thread + [f"#{id}" for id in call.path]
+        totals[";".join(frames)] += call.self
+    return dict(+totals)
+
+
+def sampled_server():
+    """A perf recording with 20 samples in main;parse;checksum and 10 in main;parse."""
+    run("gcc", "-O1", "-pthread", "-o", "server", PROGRAMS / "server.c")
+    server = Binary("server")
+    recording = Recording(chains=True)
+    process = recording.start(server)
+    for _ in range(20):
+        process.sample(server["checksum"], chain=[server["parse"] + 2, server["main"] + 2])
+    for _ in range(10):
+        process.sample(server["parse"], chain=[server["main"] + 2], thread=101)
+    return recording.write()
