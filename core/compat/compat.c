@@ -1,12 +1,14 @@
 #include "compat/compat.h"
 
 #include "compat/autofdo.h"
+#include "compat/bolt_heatmap.h"
 #include "compat/llvm_xray.h"
 
 #include <string.h>
 
 static const translator *const translators[] = {
     &llvm_xray_translator,
+    &bolt_heatmap_translator,
     &create_llvm_prof_translator,
     &create_gcov_translator,
     NULL,
