@@ -10,7 +10,8 @@ bool results_count_calls(const shared_results *results) {
 
 bool results_init(shared_results *results, uint32_t wants, uint32_t contents, unsigned workers,
                   failure *error) {
-  if (wants & XH_WANT_RANGES && !(contents & XH_INPUT_SAMPLED))
+  // The ranges of a trace are made from the calls of each function, which either grouping counts.
+  if (wants & XH_WANT_RANGES && !(contents & XH_INPUT_SAMPLED) && !(wants & XH_WANT_THREAD_STATS))
     wants |= XH_WANT_FUNCTION_STATS;
   if (wants & WANT_ANY_STATS && !(contents & XH_INPUT_DURATIONS))
     wants |= wants & XH_WANT_THREAD_STATS ? XH_WANT_THREAD_TREES : XH_WANT_TREE;

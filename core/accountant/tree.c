@@ -1,6 +1,11 @@
 #include "accountant/tree.h"
 
+#include "accountant/node_share.h"
+
+#include <string.h>
 #include <xhost/kit/units.h>
+
+enum { LOOK_AHEAD = 24 };
 
 static inline void add_to(uint64_t *total, uint64_t amount) {
   *total = xh_add_saturating(*total, amount);
@@ -120,12 +125,64 @@ static inline xh_node *node_for(call_trees *trees, uint32_t thread, uint32_t pat
              : NULL;
 }
 
-bool trees_count(call_trees *trees, const xh_call *calls, size_t count, failure *error) {
-  for (size_t i = 0; i < count; i++) {
-    xh_node *node = node_for(trees, calls[i].thread, calls[i].node, error);
-    if (!node)
+static bool hand_in(call_trees *trees, node_share *share, failure *error) {
+  if (share_count(share)) {
+    xh_node figures = share_figures(share);
+    figures.thread = share->thread;
+    if (!trees_add(trees, share->path_plus_one - 1, &figures, error))
       return false;
-    count_call(node, &calls[i]);
+  }
+  return true;
+}
+
+// The node is made here, and not when the share is handed in, to keep siblings in input order.
+static bool count_uncached(call_trees *trees, node_share *share, const xh_call *call,
+                           uint32_t thread, failure *error) {
+  xh_node *node = node_for(trees, thread, call->node, error);
+  if (!node)
+    return false;
+  count_call(node, call);
+  if (!hand_in(trees, share, error))
+    return false;
+  *share = share_for(thread, call->node);
+  return true;
+}
+
+static node_share *cache_of(call_trees *trees, unsigned worker) {
+  if (!XH_EXTEND(trees->caches, (size_t)worker + 1))
+    return NULL;
+  if (!trees->caches.items[worker]) {
+    node_share *cache = aligned_alloc(sizeof *cache, NODE_SHARES * sizeof *cache);
+    trees->caches.items[worker] = cache ? memset(cache, 0, NODE_SHARES * sizeof *cache) : NULL;
+  }
+  return trees->caches.items[worker];
+}
+
+bool trees_count(call_trees *trees, unsigned worker, const xh_call *calls, size_t count,
+                 failure *error) {
+  node_share *cache = cache_of(trees, worker);
+  if (!cache)
+    return fail_memory(error);
+  uint32_t merging_mask = trees->is_per_thread ? 0 : XH_NONE;
+  for (const xh_call *call = calls; call < calls + count; call++) {
+    const xh_call *ahead = calls + count - call > LOOK_AHEAD ? call + LOOK_AHEAD : call;
+    __builtin_prefetch(&cache[share_index(ahead->thread | merging_mask, ahead->node)], 1);
+    uint32_t thread = call->thread | merging_mask;
+    node_share *share = &cache[share_index(thread, call->node)];
+    if (!share_take(share, call, thread) && !count_uncached(trees, share, call, thread, error))
+      return false;
+  }
+  return true;
+}
+
+static bool empty_caches(call_trees *trees, failure *error) {
+  for (size_t worker = 0; worker < trees->caches.count; worker++) {
+    node_share **cache = &trees->caches.items[worker];
+    for (size_t i = 0; *cache && i < NODE_SHARES; i++)
+      if (!hand_in(trees, &(*cache)[i], error))
+        return false;
+    free(*cache);
+    *cache = NULL;
   }
   return true;
 }
@@ -153,6 +210,8 @@ static void complete(node_list *nodes, bool has_durations) {
 }
 
 bool trees_finish(call_trees *trees, bool has_durations, failure *error) {
+  if (!empty_caches(trees, error))
+    return false;
   xh_map_deinit(&trees->thread_nodes);
   if (!extend_merged(trees, trees->paths->paths.count, error))
     return false;
@@ -164,6 +223,9 @@ bool trees_finish(call_trees *trees, bool has_durations, failure *error) {
 }
 
 void trees_deinit(call_trees *trees) {
+  for (size_t worker = 0; worker < trees->caches.count; worker++)
+    free(trees->caches.items[worker]);
+  free(trees->caches.items);
   free(trees->merged.items);
   free(trees->by_thread.items);
   free(trees->thread_paths.items);

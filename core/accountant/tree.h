@@ -18,10 +18,12 @@ typedef struct call_trees {
   node_list by_thread;
   xh_map thread_nodes;              /* from thread and path number */
   XH_VECTOR(uint32_t) thread_paths; /* the path number of each of `by_thread` */
+  XH_VECTOR(struct node_share *) caches; /* by worker */
 } call_trees;
 
 /* The calls have their `node`. */
-bool trees_count(call_trees *trees, const xh_call *calls, size_t count, failure *error);
+bool trees_count(call_trees *trees, unsigned worker, const xh_call *calls, size_t count,
+                 failure *error);
 /* Adds the figures of `node` to a path in the node's thread. */
 bool trees_add(call_trees *trees, uint32_t path, const xh_node *node, failure *error);
 /* Links the nodes. Without `has_durations`, it clears all but counts and sums. */

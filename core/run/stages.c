@@ -122,8 +122,8 @@ bool stage_count_stats(void *context, piece *work, failure *error) {
 }
 
 bool stage_count_tree(void *context, piece *work, failure *error) {
-  return trees_count(&((pass *)context)->study->results.trees, work->calls.items, work->calls.count,
-                     error);
+  return trees_count(&((pass *)context)->study->results.trees, work->worker, work->calls.items,
+                     work->calls.count, error);
 }
 
 bool stage_take_samples(void *context, piece *work, failure *error) {

@@ -126,7 +126,9 @@ bool samples_add_ranges(sample_accountant *accountant, uint32_t kind, xh_array r
 }
 
 static bool add_traced_functions(sample_accountant *accountant) {
-  xh_array rows = results_stats(accountant->results, XH_WANT_FUNCTION_STATS);
+  bool is_by_function = accountant->results->wants & XH_WANT_FUNCTION_STATS;
+  xh_array rows = results_stats(accountant->results,
+                                is_by_function ? XH_WANT_FUNCTION_STATS : XH_WANT_THREAD_STATS);
   XH_EACH (xh_stats, stats, rows) {
     const xh_function *function = symbols_function(accountant->frames.names, stats->function);
     uint64_t last_byte = function->code_size ? function->code_size - 1 : 0;
