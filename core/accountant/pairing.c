@@ -103,10 +103,11 @@ take_run(call_stack *shared, const path_table *paths, const xh_record *record, c
   call_stack stack = *shared; // a copy stays in registers
   xh_call *call = calls->items + calls->count;
   uint32_t thread = record->thread;
+  uint32_t node = XH_NONE;
   for (; record < end && record->thread == thread; record++) {
     const frame *top = &stack.frames[stack.height];
     if (record->kind == XH_RECORD_ENTRY) {
-      uint32_t node = paths ? paths_find(paths, top->node, record->function) : XH_NONE;
+      node = paths ? paths_find_from(paths, node + 1, top->node, record->function) : XH_NONE;
       if (stack.height == stack.max_height || (paths && node == XH_NONE))
         break;
       stack_push(&stack, record, node);

@@ -28,6 +28,16 @@ static inline uint32_t paths_find(const path_table *table, uint32_t parent, uint
   return xh_map_find(&table->numbers, xh_pair_key(parent, function));
 }
 
+/* The same, but tries `guess` first. A program tends to enter paths in the order in which it first
+ * did, so the number after the last one is often right, and is near at hand in memory. */
+static inline uint32_t paths_find_from(const path_table *table, uint32_t guess, uint32_t parent,
+                                       uint32_t function) {
+  if (guess < table->paths.count && table->paths.items[guess].parent == parent &&
+      table->paths.items[guess].function == function)
+    return guess;
+  return paths_find(table, parent, function);
+}
+
 /* The path's number, old or new. XH_NONE after a failure. */
 uint32_t paths_number(path_table *table, uint32_t parent, uint32_t function, failure *error);
 call_path paths_get(path_table *table, uint32_t number);
