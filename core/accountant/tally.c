@@ -8,7 +8,7 @@
 // A cache entry packs a slot, a value and a count into one word. Calls that do not fit are rare.
 enum { COUNT_BITS = 16, VALUE_BITS = 26, SLOT_BITS = 22, CACHE_BITS = 16 };
 enum { FULL_COUNT = (1 << COUNT_BITS) - 1, CACHE_SIZE = 1 << CACHE_BITS, MAX_EVICTED = 1 << 13 };
-enum { LONGEST_RUN = 128 };
+enum { LONGEST_RUN = 128, RECENT_SLOTS = 1 << 14 };
 
 typedef struct shared_row {
   histogram values;
@@ -32,6 +32,7 @@ typedef struct worker_cache {
   XH_VECTOR(slot) slots;
   XH_VECTOR(slot_owner) owners;
   size_t evicted_count;
+  uint32_t recent_slots[RECENT_SLOTS];
   uint64_t evicted[MAX_EVICTED];
   uint64_t entries[CACHE_SIZE];
 } worker_cache;
@@ -196,10 +197,17 @@ static void count_waiting(worker_cache *cache, const uint64_t *end) {
   cache->evicted_count += kept;
 }
 
+// The map's probes are hard to predict, so the slot that was last found at this place comes first.
+static inline uint32_t find_slot(worker_cache *cache, uint64_t key) {
+  uint32_t *recent = &cache->recent_slots[(key + (key >> 32) * 0x9e3779b1u) % RECENT_SLOTS];
+  if (*recent >= cache->owners.count || cache->owners.items[*recent].key != key)
+    *recent = xh_map_find(&cache->slot_numbers, key);
+  return *recent;
+}
+
 // Counts a short run, up to a call that needs more than the cache, and returns the next call.
 static inline __attribute__((always_inline)) const xh_call *
 count_run(uint32_t which, worker_cache *cache, const xh_call *call, const xh_call *end) {
-  const xh_map slot_numbers = cache->slot_numbers;
   slot *slots = cache->slots.items;
   size_t slot_count = cache->slots.count;
   uint64_t *waiting = cache->evicted + cache->evicted_count;
@@ -209,10 +217,10 @@ count_run(uint32_t which, worker_cache *cache, const xh_call *call, const xh_cal
     if (which == XH_WANT_RECURSION_STATS && !(call->flags & (XH_CALL_NESTED | XH_CALL_RECURSES)))
       continue;
     uint64_t value = value_of(which, call);
-    uint64_t number = is_by_function(which)
-                          ? call->function
-                          : xh_map_find(&slot_numbers, key_of(which, call->function, call->caller,
-                                                              call->thread));
+    uint64_t number =
+        is_by_function(which)
+            ? call->function
+            : find_slot(cache, key_of(which, call->function, call->caller, call->thread));
     if (number >= slot_count || value >> VALUE_BITS ||
         call->flags & (XH_CALL_PARTIAL | XH_CALL_UNWOUND))
       break;

@@ -16,8 +16,8 @@ typedef struct call_trees {
 
   node_list merged; /* by path number */
   node_list by_thread;
-  xh_map thread_nodes;              /* from thread and path number */
-  XH_VECTOR(uint32_t) thread_paths; /* the path number of each of `by_thread` */
+  xh_map thread_nodes;                   /* from thread and path number */
+  XH_VECTOR(uint32_t) thread_paths;      /* the path number of each of `by_thread` */
   XH_VECTOR(struct node_share *) caches; /* by worker */
 } call_trees;
 

@@ -9,6 +9,7 @@ enum { BUCKETS = 252 };
 typedef struct value_run {
   xh_array values;
   uint32_t next;
+  uint32_t trial; // where `next` would go
 } value_run;
 
 typedef struct distribution {
@@ -32,6 +33,20 @@ static uint64_t least_of(unsigned bucket) {
   return bucket < 4 ? bucket : (uint64_t)(4 + bucket % 4) << (bucket / 4 - 1);
 }
 
+static uint64_t most_of(unsigned bucket) {
+  return bucket + 1 < BUCKETS ? least_of(bucket + 1) - 1 : UINT64_MAX;
+}
+
+// Counts the values from `*position` on that are at most `most`, and moves past them.
+static uint64_t count_up_to(xh_array values, uint32_t *position, uint64_t most) {
+  uint64_t count = 0;
+  uint32_t at = *position;
+  for (; at < values.count && XH_AT(xh_value_count, values, at)->value <= most; at++)
+    count += XH_AT(xh_value_count, values, at)->count;
+  *position = at;
+  return count;
+}
+
 bool latencies_init(latencies *index) {
   XH_EACH (xh_stats, stats, index->stats) {
     if (!XH_EXTEND(index->first, (size_t)stats->function + 1) ||
@@ -48,18 +63,18 @@ void latencies_deinit(latencies *index) {
   free(index->runs.items);
 }
 
-// Counts the values below `limit`, and moves the runs past them if `passes`.
-static uint64_t count_below(distribution *all, uint64_t limit, bool passes) {
+// How many values are at most `most`. If that is no more than `rank`, the runs move past them.
+static uint64_t pass_up_to(distribution *all, uint64_t most, uint64_t rank) {
   uint64_t count = all->passed;
   for (value_run *run = all->runs; run < all->runs + all->run_count; run++) {
-    uint32_t at = run->next;
-    for (; at < run->values.count && XH_AT(xh_value_count, run->values, at)->value < limit; at++)
-      count += XH_AT(xh_value_count, run->values, at)->count;
-    if (passes)
-      run->next = at;
+    run->trial = run->next;
+    count += count_up_to(run->values, &run->trial, most);
   }
-  if (passes)
+  if (count <= rank) {
     all->passed = count;
+    for (value_run *run = all->runs; run < all->runs + all->run_count; run++)
+      run->next = run->trial;
+  }
   return count;
 }
 
@@ -68,15 +83,15 @@ static uint64_t value_at_rank(distribution *all, uint64_t rank) {
   unsigned bucket = 0;
   for (uint64_t seen = all->buckets[0]; seen <= rank;)
     seen += all->buckets[++bucket];
-  uint64_t low = least_of(bucket);
-  uint64_t high = bucket + 1 < BUCKETS ? least_of(bucket + 1) - 1 : UINT64_MAX;
-  count_below(all, low, true);
+  uint64_t low = least_of(bucket), high = most_of(bucket);
+  if (bucket > 0)
+    pass_up_to(all, low - 1, rank);
   while (low < high) {
-    uint64_t middle = high - (high - low) / 2;
-    if (count_below(all, middle, false) <= rank)
-      low = middle;
+    uint64_t middle = low + (high - low) / 2;
+    if (pass_up_to(all, middle, rank) <= rank)
+      low = middle + 1;
     else
-      high = middle - 1;
+      high = middle;
   }
   return low;
 }
@@ -94,8 +109,10 @@ static void add_stats(distribution *all, const xh_stats *stats) {
   all->count += stats->count;
   all->min = stats->min < all->min ? stats->min : all->min;
   all->max = stats->max > all->max ? stats->max : all->max;
-  XH_EACH (xh_value_count, entry, stats->values)
-    all->buckets[bucket_of(entry->value)] += entry->count;
+  for (uint32_t at = 0; at < stats->values.count;) {
+    unsigned bucket = bucket_of(XH_AT(xh_value_count, stats->values, at)->value);
+    all->buckets[bucket] += count_up_to(stats->values, &at, most_of(bucket));
+  }
 }
 
 bool put_latency(xh_output *out, latencies *index, uint32_t function, uint32_t thread) {
@@ -107,7 +124,7 @@ bool put_latency(xh_output *out, latencies *index, uint32_t function, uint32_t t
     const xh_stats *stats = XH_AT(xh_stats, index->stats, link - 1);
     if (stats->count == 0 || (thread != XH_NONE && stats->thread != thread))
       continue;
-    if (!XH_PUSH(index->runs, (value_run){stats->values, 0}))
+    if (!XH_PUSH(index->runs, (value_run){.values = stats->values}))
       return false;
     add_stats(&all, last = stats);
   }

@@ -63,7 +63,8 @@ static void put_collapsed(xh_output *out, const char *name, const char *brackets
     size_t length = false_brackets(name, at);
     bool opens = !length && *at == brackets[0];
     bool closes = !length && *at == brackets[1] && depth;
-    length += !length;
+    if (!length)
+      length = opens || closes ? 1 : 1 + strcspn(at + 1, "<>()-");
     depth -= closes;
     if (depth < limit || (depth == limit && (mark || !(opens || closes)))) {
       xh_put_bytes(out, at, length);
