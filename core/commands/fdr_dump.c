@@ -1,4 +1,5 @@
 // The fdr-dump command: prints the records of FDR logs as they are stored, in llvm-xray's layout.
+#include "host/services.h"
 #include "input/file.h"
 #include "input/xray/fdr_buffers.h"
 
@@ -17,6 +18,7 @@ typedef struct dumped_log {
   const char *name;
   input_file *file;
   bool is_verified;
+  bool is_strict; // damage fails the run
   bool has_failed;
   uint64_t repairs;
   fdr_cursor cursor;
@@ -191,9 +193,9 @@ static void dump_log(dumped_log *log, xh_output *out) {
     dump_buffer(log, &buffers.items[i], out);
   free(buffers.items);
   if (input_file_was_cut(log->file))
-    report(&log->feed, log->is_verified ? XH_ERROR : XH_WARNING, XH_NO_PLACE,
+    report(&log->feed, log->is_strict ? XH_ERROR : XH_WARNING, XH_NO_PLACE,
            "the compressed data is cut short");
-  if (log->is_verified && log->repairs)
+  if (log->is_strict && log->repairs)
     report(&log->feed, XH_ERROR, XH_NO_PLACE, "the log is damaged");
 }
 
@@ -208,6 +210,7 @@ static int32_t dump_input(const fdr_dump *dump, const xh_host *host, const char 
                     .name = input_name(path),
                     .file = input_file_open(path, &error),
                     .is_verified = dump->verify,
+                    .is_strict = dump->verify || view_of(host)->owner->options->strict,
                     .cursor.feed = &log.feed};
   if (!log.file)
     return xh_fail(host, "%s: %s", log.name, error.text);

@@ -47,6 +47,8 @@ static const char *why_unclaimed(const xh_probe *probe) {
     return "this folder holds no perf, uftrace or LTTng recording that xhost can find";
   if (starts_with(probe, "\177ELF"))
     return "this is a program, not a trace; name it with -m, and a trace after it";
+  if (strstr((const char *)probe->head, " always-instrument: "))
+    return "this is an instrumentation map, not a trace; name it with -m, and a trace after it";
   if (starts_with(probe, "\xff\xfe") || starts_with(probe, "\xfe\xff"))
     return "this is UTF-16 text; save it as UTF-8";
   if (probe->head_size < 32)

@@ -50,6 +50,8 @@ static const xh_chrome_thread *thread_members(xh_chrome *chrome, uint32_t index)
     return NULL;
   xh_chrome_thread *members = &chrome->threads.items[index];
   if (!members->size) {
+    if (!XH_PUSH(chrome->thread_order, index))
+      return NULL;
     const xh_thread *thread = xh_thread_of(chrome->names.host, index);
     members->size = (uint32_t)snprintf(members->text, sizeof members->text,
                                        ",\"pid\":%" PRId64 ",\"tid\":%" PRId64, thread->process_id,
@@ -172,10 +174,9 @@ static void put_label(xh_chrome *chrome, const xh_chrome_thread *thread, const c
 }
 
 void xh_chrome_finish(xh_chrome *chrome) {
-  for (uint32_t index = 0; index < chrome->threads.count; index++) {
+  for (size_t i = 0; i < chrome->thread_order.count; i++) {
+    uint32_t index = chrome->thread_order.items[i];
     const xh_chrome_thread *members = &chrome->threads.items[index];
-    if (!members->size)
-      continue;
     const xh_thread *thread = xh_thread_of(chrome->names.host, index);
     put_label(chrome, members, "process_name", thread->process_name);
     put_label(chrome, members, "thread_name", thread->name);
@@ -190,5 +191,6 @@ void xh_chrome_deinit(xh_chrome *chrome) {
   free(chrome->name_uses.items);
   free(chrome->ranks.items);
   free(chrome->threads.items);
+  free(chrome->thread_order.items);
   *chrome = (xh_chrome){0};
 }

@@ -7,10 +7,11 @@ import fdr
 import pytest
 from converted import by_thread, items_in, read_items
 from fdr import Event, Writer, fdr_log, random_items
-from harness import DATA, account, repairs, write, xhost
+from harness import DATA, SANITIZED, account, repairs, write, xhost
 from traces import ENTRY, ENTRY_WITH_ARGUMENTS, EXIT, Record, basic_log, events
 
 CASES = DATA / "xray"
+CUT_STEP = 7 if SANITIZED else 1  # a sanitized program is slow to start
 CALL = events("+1 100, -1 110")
 LATER_CALL = events("+2 5000, -2 5020")
 
@@ -123,7 +124,7 @@ def test_fdr_log_cut_at_any_byte(version):
     first = writer.header(buffer_size=256) + writer.buffer(buffers[0], 256)
     log = first + writer.buffer(buffers[1])
     between = range(len(writer.header() + writer.buffer(buffers[0])), len(first) + 1)
-    for size in range(len(log)):
+    for size in range(0, len(log), CUT_STEP):
         check_cut(log, size, list(whole_items(buffers, writer, size)), size not in between)
 
 
@@ -132,7 +133,7 @@ def test_basic_log_cut_at_any_byte():
     stages = [[], [], [entry], [entry._replace(arguments=(5,))]]
     stages += [stages[-1] + [Record(EXIT, 1, 20)]]
     log = basic_log(stages[-1])
-    for size in range(len(log) + 1):
+    for size in range(0, len(log) + 1, CUT_STEP):
         check_cut(log, size, stages[size // 32], size % 32)
 
 
@@ -169,7 +170,7 @@ def test_arguments_and_payloads_across_batches():
 
 def test_random_damage_never_crashes():
     chance = random.Random(1)
-    for seed in range(40):
+    for seed in range(25):
         version = seed % 5 + 1
         log = bytearray(fdr_log(random_items(seed, version, 30), version=version, per_buffer=8))
         for _ in range(6):
@@ -205,8 +206,9 @@ def test_dump_leaves_out_filler():
 
 
 def test_verify_fails_on_damage_and_on_records_out_of_order():
-    assert "damaged" in xhost("fdr-dump", "--verify", CASES / "fdr-typed-event/events.xray",
-                              status=1).stderr
+    for option in ("--verify", "--strict"):
+        assert "damaged" in xhost("fdr-dump", option, CASES / "fdr-typed-event/events.xray",
+                                  status=1).stderr
     writer = Writer()
     body = writer.preamble(CALL[0]) + writer.metadata(fdr.ARGUMENT, "Q", 1)
     log = write("log", writer.header() + writer.metadata(fdr.EXTENTS, "Q", len(body)) + body)

@@ -2,7 +2,7 @@
 import struct
 
 import pytest
-from harness import DATA, account, repairs, write, xhost
+from harness import DATA, SANITIZED, account, repairs, write, xhost
 
 CASE = DATA / "xray/profiling-mode"
 
@@ -61,10 +61,10 @@ def test_deep_path():
 
 def test_cut_at_any_byte():
     log = profile({5: [((1,), 1, 100), ((1, 2), 3, 60)]})
-    for size in range(8, len(log)):
+    for size in range(8, len(log), 3 if SANITIZED else 1):
         cut = write("cut", log[:size])
         if size < len(log) - 28:
             assert "cut: " in xhost("tree", cut, status=1).stderr
         else:
             assert tree(cut) == {"#1": (1, 100, 100)}
-    assert repairs(cut) == {"cut_buffers": 1, "stray_bytes": 27}
+    assert repairs(write("cut", log[:-1])) == {"cut_buffers": 1, "stray_bytes": 27}

@@ -7,7 +7,7 @@ import yaml
 from converted import parse_yaml, read_items
 from fdr import Event
 from harness import account, write, xhost
-from traces import ENTRY_WITH_ARGUMENTS, EXIT, Record, events, yaml_trace
+from traces import ENTRY_WITH_ARGUMENTS, EXIT, Record, events, yaml_map, yaml_trace
 
 RECORDS = [Record(ENTRY_WITH_ARGUMENTS, 1, 100, 5, 6, 2, (7, 2**64 - 1)),
            Record(EXIT, 1, 130, 5, 6)]
@@ -95,3 +95,7 @@ def test_a_repair_names_its_line():
 @pytest.mark.parametrize("text", ['{"header": {"title": "x"}, "rows": []}', "name: x\nheader: y\n"])
 def test_other_text_is_not_claimed(text):
     assert "line" not in xhost("account", write("other", text), status=1).stderr
+
+
+def test_a_map_belongs_after_m():
+    assert "with -m" in xhost("account", write("map", yaml_map(["f"])), status=1).stderr

@@ -66,25 +66,32 @@ __attribute__((always_inline)) static inline size_t
 decode_functions(fdr_source *source, xh_record *restrict records, size_t most, bool is_big_endian) {
   const fdr_cursor *cursor = &source->cursor;
   const uint8_t *bytes = cursor->window.bytes.items + (cursor->offset - cursor->window.start);
-  xh_record record = {
-      .time = source->time, .place = cursor->offset, .thread = source->thread, .cpu = source->cpu};
-  size_t count = 0;
-  for (; count < most; count++, bytes += FDR_FUNCTION_SIZE, record.place += FDR_FUNCTION_SIZE) {
+  // Copying the fields behind `function` from here takes two stores, not five.
+  enum { REST = offsetof(xh_record, thread) };
+  xh_record models[XH_RECORD_ENTRY_WITH_ARGUMENTS + 1];
+  for (uint8_t kind = 0; kind <= XH_RECORD_ENTRY_WITH_ARGUMENTS; kind++)
+    models[kind] = (xh_record){.thread = source->thread, .cpu = source->cpu, .kind = kind};
+  uint64_t time = source->time, place = cursor->offset;
+  xh_record *record = records;
+  for (; record < records + most; record++, bytes += FDR_FUNCTION_SIZE) {
     uint32_t word = load_u32(bytes, is_big_endian);
     if (!fdr_is_function(word, is_big_endian))
       break;
     int32_t id = (int32_t)fdr_function_id(word, is_big_endian);
-    record.time += load_u32(bytes + 4, is_big_endian);
-    record.function = xray_function_index(&source->ids, cursor->feed, id);
-    record.kind = (uint8_t)fdr_function_kind(word, is_big_endian);
-    records[count] = record;
+    time += load_u32(bytes + 4, is_big_endian);
+    record->time = time;
+    record->place = place;
+    place += FDR_FUNCTION_SIZE;
+    memcpy((char *)record + REST, (char *)&models[fdr_function_kind(word, is_big_endian)] + REST,
+           sizeof *record - REST);
+    record->function = xray_function_index(&source->ids, cursor->feed, id);
   }
-  source->time = record.time;
-  return count;
+  source->time = time;
+  return (size_t)(record - records);
 }
 
 // Takes the function records that come next, as far as the window holds them.
-static void add_run(fdr_source *source, batch *into) {
+__attribute__((noinline)) static void add_run(fdr_source *source, batch *into) {
   fdr_cursor *cursor = &source->cursor;
   uint64_t size = byte_window_holds(&cursor->window, cursor->offset);
   if (size > cursor->end - cursor->offset)

@@ -49,15 +49,10 @@ static void skip_to_buffer(search *state) {
   xh_feed_stray_bytes(state->cursor->feed, state->offset - start, start);
 }
 
-static void measure_by_extents(search *state, fdr_buffer *buffer) {
-  fdr_cursor *cursor = state->cursor;
-  fdr_record extents = {0};
-  cursor->offset = buffer->start;
-  cursor->end = buffer->start + FDR_METADATA_SIZE;
-  state->has_failed |= fdr_cursor_next(cursor, &extents) == FDR_FAILED;
-  uint64_t left = state->length - cursor->end;
-  buffer->is_cut = extents.value > left;
-  buffer->end = state->offset = cursor->end + least(extents.value, left);
+static void measure_by_extents(search *state, fdr_buffer *buffer, uint64_t extents) {
+  uint64_t body = buffer->start + FDR_METADATA_SIZE, left = state->length - body;
+  buffer->is_cut = extents > left;
+  buffer->end = state->offset = body + least(extents, left);
 }
 
 // Version 1 has no extents: a buffer closes with a record, and filler pads it to the header's size.
@@ -83,14 +78,18 @@ static void measure_by_walking(search *state, fdr_buffer *buffer) {
     state->offset = padded_end;
 }
 
-static void read_opening(search *state, fdr_buffer *buffer) {
+// Returns the extents, if the buffer has them.
+static uint64_t read_opening(search *state, fdr_buffer *buffer) {
   fdr_cursor *cursor = state->cursor;
   cursor->offset = buffer->start;
-  cursor->end = least(buffer->end, buffer->start + OPENING_SIZE);
+  cursor->end = least(state->length, buffer->start + OPENING_SIZE);
+  uint64_t extents = 0;
   fdr_record record;
   fdr_step step;
   while ((step = fdr_cursor_next(cursor, &record)) == FDR_GOT_RECORD) {
-    if (record.kind == FDR_NEW_BUFFER) {
+    if (record.kind == FDR_EXTENTS && record.place == buffer->start) {
+      extents = record.value;
+    } else if (record.kind == FDR_NEW_BUFFER) {
       buffer->thread_id = record.id;
       buffer->process_id = cursor->header.version == 2 ? record.id : 0;
     } else if (record.kind == FDR_PROCESS) {
@@ -104,6 +103,7 @@ static void read_opening(search *state, fdr_buffer *buffer) {
     }
   }
   state->has_failed |= step == FDR_FAILED;
+  return extents;
 }
 
 bool fdr_buffers_find(fdr_buffers *buffers, fdr_cursor *cursor) {
@@ -114,13 +114,15 @@ bool fdr_buffers_find(fdr_buffers *buffers, fdr_cursor *cursor) {
     if (state.has_failed || state.offset == state.length)
       break;
     fdr_buffer buffer = {.start = state.offset};
+    uint64_t extents = read_opening(&state, &buffer);
     if (cursor->header.version == 1)
       measure_by_walking(&state, &buffer);
     else
-      measure_by_extents(&state, &buffer);
-    read_opening(&state, &buffer);
-    if (!XH_PUSH(*buffers, buffer))
-      return xh_feed_out_of_memory(cursor->feed) == XH_OK;
+      measure_by_extents(&state, &buffer, extents);
+    if (!XH_PUSH(*buffers, buffer)) {
+      (void)xh_feed_out_of_memory(cursor->feed);
+      return false;
+    }
   }
   return !state.has_failed;
 }
@@ -128,7 +130,7 @@ bool fdr_buffers_find(fdr_buffers *buffers, fdr_cursor *cursor) {
 void fdr_buffer_count_loss(const fdr_buffer *buffer, const fdr_cursor *cursor, fdr_step step) {
   const xh_feed *feed = cursor->feed;
   if (buffer->is_cut || step == FDR_CUT)
-    feed->repair(feed, "cut_buffers", "buffers were cut short", 1, cursor->offset);
+    xray_count_cut_buffer(feed, cursor->offset);
   if (cursor->offset < buffer->end)
     xh_feed_stray_bytes(feed, buffer->end - cursor->offset, cursor->offset);
 }

@@ -7,7 +7,7 @@
 typedef struct fdr_buffer {
   uint64_t start;
   uint64_t end; /* before the filler of version 1 */
-  /* From its opening records; 0 where those are missing. */
+  /* From its opening records. Without those it has no body, and these mean nothing. */
   uint64_t seconds;
   uint64_t first_ticks;
   uint32_t microseconds;

@@ -67,18 +67,19 @@ const char *fdr_kind_name(fdr_kind kind);
 bool fdr_may_follow(fdr_kind previous, fdr_kind next);
 
 /* The first word of a function record is bit fields, which a big-endian compiler fills from the
- * top. Any other record's word gives a kind above XH_RECORD_ENTRY_WITH_ARGUMENTS. */
+ * top. */
 static inline uint32_t fdr_function_kind(uint32_t word, bool is_big_endian) {
-  return is_big_endian ? word >> 28 : (word & 0xf) >> 1 | word << 31;
+  return word >> (is_big_endian ? 28 : 1) & 3;
 }
 
 static inline uint32_t fdr_function_id(uint32_t word, bool is_big_endian) {
   return is_big_endian ? word & 0x0fffffff : word >> 4;
 }
 
-/* No function has id 0, so a word of zeros is a hole in the file. */
+/* Neither the metadata bit nor the kind's top bit is set. No function has id 0, so a word of zeros
+ * is a hole in the file. */
 static inline bool fdr_is_function(uint32_t word, bool is_big_endian) {
-  return fdr_function_kind(word, is_big_endian) <= XH_RECORD_ENTRY_WITH_ARGUMENTS && word != 0;
+  return !(word & (is_big_endian ? 0xc0000000 : 0x9)) && word != 0;
 }
 
 #endif

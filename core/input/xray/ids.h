@@ -16,8 +16,11 @@ uint32_t xray_ids_look_up(xray_ids *ids, const xh_feed *feed, int32_t id, const 
 
 /* 0 if the input has failed. */
 static inline uint32_t xray_function_index(xray_ids *ids, const xh_feed *feed, int32_t id) {
-  uint32_t index = (uint32_t)id < ids->small.count ? ids->small.items[id] : 0;
-  return __builtin_expect(index != 0, 1) ? index : xray_ids_look_up(ids, feed, id, NULL);
+  uint32_t key = (uint32_t)id;
+  if (__builtin_expect(key < ids->small.count, 1) &&
+      __builtin_expect(ids->small.items[key] != 0, 1))
+    return ids->small.items[key];
+  return xray_ids_look_up(ids, feed, id, NULL);
 }
 
 void xray_ids_deinit(xray_ids *ids);

@@ -135,7 +135,7 @@ static int32_t read_block(profile_source *source) {
   if (status == XH_FAILED)
     return status;
   if (size > left)
-    feed->repair(feed, "cut_buffers", "buffers were cut short", 1, whole);
+    xray_count_cut_buffer(feed, whole);
   skip_to(source, whole, end);
   return XH_OK;
 }

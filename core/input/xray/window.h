@@ -24,4 +24,9 @@ const uint8_t *byte_window_view(byte_window *window, const xh_feed *feed, uint64
 
 void byte_window_deinit(byte_window *window);
 
+/* Counts a buffer that holds less than its header says, and whose whole records end at `place`. */
+static inline void xray_count_cut_buffer(const xh_feed *feed, uint64_t place) {
+  feed->repair(feed, "cut_buffers", "buffers cut short", 1, place);
+}
+
 #endif

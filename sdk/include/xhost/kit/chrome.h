@@ -11,7 +11,8 @@ XH_BEGIN_C
 
 /* How each file begins, up to its first event. While that is so to the byte, the `chrome` source
  * takes entries and exits in the order of the file, even where the clock ran backwards. */
-#define XH_CHROME_OPENING "{\"otherData\":{\"generator\":\"xhost\"},\"displayTimeUnit\":\"ns\",\"traceEvents\":["
+#define XH_CHROME_OPENING                                                                          \
+  "{\"otherData\":{\"generator\":\"xhost\"},\"displayTimeUnit\":\"ns\",\"traceEvents\":["
 
 /* A thread's "pid" and "tid" members, ready to copy. Empty until its first event. */
 typedef struct xh_chrome_thread {
@@ -28,6 +29,7 @@ typedef struct xh_chrome {
   XH_VECTOR(uint32_t) name_uses; /* by shown name: how many functions have it */
   XH_VECTOR(uint32_t) ranks;     /* by function: from 1, among those; 0 before its first event */
   XH_VECTOR(xh_chrome_thread) threads;
+  XH_VECTOR(uint32_t) thread_order; /* by first event */
   uint64_t frequency;
   uint64_t units_per_second; /* of the last decimal */
   uint32_t decimals;
