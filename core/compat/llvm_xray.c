@@ -47,11 +47,17 @@ static void put_help(xh_output *out, const xray_subcommand *command) {
   llvm_put_help(out, xhost_options);
 }
 
-static bool set_inputs(xray_request request, const xray_subcommand *command) {
+static size_t count_inputs(const llvm_line *line) {
   size_t count = 0;
+  for (size_t i = 0; i < line->given.count; i++)
+    count += !line->given.items[i].option;
+  return count;
+}
+
+static bool set_inputs(xray_request request, const xray_subcommand *command) {
+  size_t count = request.input_count;
   for (size_t i = 0; i < request.line->given.count; i++) {
     const llvm_given *given = &request.line->given.items[i];
-    count += !given->option;
     if (!given->option && !plan_set(request.wanted, NULL, "input", given->value, request.error))
       return false;
   }
@@ -85,7 +91,7 @@ static bool act(const llvm_line *line, const xray_subcommand *command, plan *wan
   }
   if (!command)
     return fail_usage(error, "a subcommand must come first; --help lists them");
-  xray_request request = {line, wanted, plan_add_step(wanted, command->name, error), error};
+  xray_request request = {line, wanted, plan_add_step(wanted, command->name, error), error, count_inputs(line)};
   return request.step && set_inputs(request, command) && set_common_options(request) &&
          command->translate(request);
 }

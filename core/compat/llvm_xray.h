@@ -13,6 +13,7 @@ typedef struct xray_request {
   plan *wanted;
   plan_step *step;
   failure *error;
+  size_t input_count;
 } xray_request;
 
 typedef struct xray_subcommand {

@@ -215,6 +215,10 @@ static bool translate_stack(xray_request request) {
                       "--per-thread-stacks and --aggregate-threads exclude each other");
   if (is_flame != llvm_is_on(request.line, "all-stacks"))
     return fail_usage(request.error, "--all-stacks and --stack-format=flame go only together");
+  // llvm-xray adds up the ticks of several inputs as they are, whatever their clocks.
+  if (request.input_count > 1 && !llvm_last(request.line, "frequency") &&
+      !set_host(request, "frequency", "1000000000"))
+    return false;
   return set(request, "format", is_flame ? "llvm-flame" : "llvm-text") &&
          set(request, "per-thread", truth(is_per_thread)) &&
          set(request, "separate-threads", truth(!is_merged)) &&

@@ -35,9 +35,8 @@ class Case:
                 for name, row in self.account(words)["functions"].items()}
 
 
-def llvm_totals(result):
-    """Every trace here counts nanoseconds."""
-    return {row["function"]: (int(row["count"]), round(float(row["sum"]) * 1e9))
+def llvm_totals(result, ticks_per_unit=1e9):
+    return {row["function"]: (int(row["count"]), round(float(row["sum"]) * ticks_per_unit))
             for row in csv.DictReader(io.StringIO(result.stdout))}
 
 
@@ -76,11 +75,11 @@ def test_a_cut_log_gives_its_whole_records():
 def test_a_clock_that_goes_back():
     case = Case("clock-backwards")
     result = case.as_noted()
-    assert Graph(result.bytes).named_edges() == {("", "#1"): "5.000000e-07",
+    assert Graph(result.bytes).named_edges() == {("", "#1"): "5.000000e+02",
                                                  ("#1", "#2"): "0.000000e+00"}
     assert "negative" in result.stderr
     assert Graph(case.native("graph -e sum back.yaml").bytes).named_edges() == {
-        ("", "#1"): "500 ns", ("#1", "#2"): "0 ns"}
+        ("", "#1"): "500 ticks", ("#1", "#2"): "0 ticks"}
     assert case.totals("back.yaml") == {"#1": (1, 500), "#2": (1, 0)}
 
 
@@ -176,7 +175,8 @@ def test_recursion_has_an_outermost_total():
 
 def test_processes_with_one_thread_id_have_their_own_stacks():
     case = Case("same-tid-two-pids")
-    assert llvm_totals(case.as_noted()) == case.totals("pid.yaml") == {"#1": (1, 50), "#2": (1, 80)}
+    right = {"#1": (1, 50), "#2": (1, 80)}
+    assert llvm_totals(case.as_noted(), ticks_per_unit=1) == case.totals("pid.yaml") == right
     assert set(Graph(case.native("graph pid.yaml").bytes).edges) == {("F0", "F1"), ("F0", "F2")}
 
 

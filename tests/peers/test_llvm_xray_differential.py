@@ -8,7 +8,7 @@ from collections import Counter
 
 import pytest
 
-from fdr import Event, fdr_log
+from fdr import Event, Writer, fdr_log
 from harness import account, run, write, xhost
 from traces import ENTRY, ENTRY_WITH_ARGUMENTS, EXIT, TAIL_EXIT, basic_log, random_trace, yaml_trace
 
@@ -216,10 +216,14 @@ def test_extract(seed, binary):
     same("extract", *flags.words, binary)
 
 
+def buffers_by_thread(text):
+    return sorted(text.split("\n[New Block]"), key=lambda block: re.findall("Thread ID.*", block))
+
+
 @pytest.mark.parametrize("seed", SEEDS[:10])
 def test_fdr_dump(seed):
     flags = Flags(seed)
-    flags.switch("verify")
+    verifies = flags.switch("verify")
     version = 1 + seed % 5
     items = []
     for record in random_trace(seed, size=120):
@@ -230,5 +234,11 @@ def test_fdr_dump(seed):
         if version > 2 and flags.chance.random() < 0.1:
             kind = flags.chance.choice([None, 7]) if version == 5 else None
             items.append(Event(b"event", record.time, kind, record.thread, cpu=record.cpu))
-    log = fdr_log(items, version=version, per_buffer=1000 if version == 1 else 30, filler=b"\0")
-    same("fdr-dump", *flags.words, write("trace.fdr", log))
+    if version == 1:
+        # llvm-xray takes what fills up a buffer for records, so this log has one that is full.
+        full = Writer(1).buffer([item for item in items if item.thread == items[0].thread])
+        log = Writer(1).header(buffer_size=len(full)) + full
+    else:
+        log = fdr_log(items, version=version, per_buffer=30)
+    same("fdr-dump", *flags.words, write("trace.fdr", log),
+         loosened=buffers_by_thread if verifies else str)
