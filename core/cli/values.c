@@ -36,11 +36,20 @@ xh_text choice_word(const char *words, size_t index) {
   return (xh_text){words, strcspn(words, "|")};
 }
 
-// The index among "a|b|c", or XH_NONE.
+static bool is_spelling_of(xh_text word, const char *text) {
+  for (size_t at = 0, size; at <= word.size; at += size + 1) {
+    size = strcspn(word.bytes + at, "=|");
+    if (strlen(text) == size && strncasecmp(text, word.bytes + at, size) == 0)
+      return true;
+  }
+  return false;
+}
+
+// The index among "a|b|c=synonym", or XH_NONE.
 static uint32_t find_word(const char *words, const char *text) {
   xh_text word;
   for (uint32_t index = 0; (word = choice_word(words, index)).bytes; index++)
-    if (strlen(text) == word.size && strncasecmp(text, word.bytes, word.size) == 0)
+    if (is_spelling_of(word, text))
       return index;
   return XH_NONE;
 }

@@ -15,9 +15,10 @@ Labels and colours show a figure of *xhost-account*(1). For samples, *count* and
 are those that passed through, and *self* those that ended there.
 
 Nothing is left out unless you ask. A function weighs as much as the time spent
-in it and its callees, with recursion counted once. *--focus* is applied first,
-and its matches are kept before any other function. Pruning changes no figure,
-and every function that remains can be reached from the root.
+in it and its callees, with recursion counted once. *--max-nodes* keeps the
+matches of *--focus*, then their callers and callees, then the heaviest of the
+rest. A wrapper, which spends over 99% of its time in one callee, ranks low.
+Pruning changes no figure, and the root still reaches every function.
 
 # OPTIONS
 
@@ -40,7 +41,7 @@ with seven digits in seconds.
 
 # EXAMPLES
 
-The 40 weightiest functions, coloured by self time:
+The 40 functions that matter most, coloured by self time:
 
 	xhost graph -m app --max-nodes 40 -v sum -b self app.xray | dot -Tsvg >app.svg
 

@@ -1,15 +1,19 @@
-// The heaviest vertices are kept. To join them, a spanning tree is grown from the root along the
-// heaviest edges; where it passes through dropped vertices, a bridge stands in for that stretch.
+// The vertices that say most are kept. To join them, a spanning tree is grown from the root along
+// the heaviest edges; where it passes through dropped vertices, a bridge stands in for that
+// stretch.
 #include <regex.h>
 #include <xhost/kit/prune.h>
 #include <xhost/kit/report.h>
+#include <xhost/kit/units.h>
 
 enum { FORWARD, BACKWARD };
+enum { TIER_FOCUS, TIER_BESIDE_FOCUS, TIER_OTHER };
+enum { WRAPPER_RATIO = 100 };
 
 typedef struct ranked {
   uint64_t weight;
   uint32_t index;
-  bool comes_first;
+  uint32_t tier;
 } ranked;
 
 typedef struct vertex_work {
@@ -38,8 +42,8 @@ typedef struct pruner {
 
 static int compare_ranked(const void *left_item, const void *right_item) {
   const ranked *left = left_item, *right = right_item;
-  if (left->comes_first != right->comes_first)
-    return left->comes_first ? -1 : 1;
+  if (left->tier != right->tier)
+    return XH_COMPARE(left->tier, right->tier);
   int order = XH_COMPARE(right->weight, left->weight);
   return order ? order : XH_COMPARE(left->index, right->index);
 }
@@ -50,7 +54,7 @@ static uint32_t far_end(const xh_edge *edge, int direction) {
 
 static void link_edges(pruner *work) {
   for (uint32_t i = 0; i < work->edge_count; i++)
-    work->edge_order[i] = (ranked){work->edges[i].weight, i, false};
+    work->edge_order[i] = (ranked){work->edges[i].weight, i, 0};
   qsort(work->edge_order, work->edge_count, sizeof(ranked), compare_ranked);
   for (uint32_t i = 0; i < work->vertex_count; i++)
     work->at[i].first_edge[FORWARD] = work->at[i].first_edge[BACKWARD] = XH_NONE;
@@ -86,13 +90,39 @@ static bool is_in_view(const pruner *work, const xh_edge *edge) {
   return work->at[edge->from].is_near_focus[FORWARD] || work->at[edge->to].is_near_focus[BACKWARD];
 }
 
+// A wrapper passes over 99% of its weight on to one callee, and C++ has long chains of them. It
+// ranks by the little that is left, unless it is where a thread begins.
+static uint64_t rank_weight(const pruner *work, uint32_t vertex) {
+  uint64_t weight = work->vertices[vertex].weight;
+  uint32_t edge = work->at[vertex].first_edge[FORWARD];
+  uint32_t incoming = work->at[vertex].first_edge[BACKWARD];
+  if (edge == XH_NONE || work->edges[edge].to == vertex ||
+      (incoming != XH_NONE && work->edges[incoming].from == 0))
+    return weight;
+  uint64_t rest = weight > work->edges[edge].weight ? weight - work->edges[edge].weight : 0;
+  while ((edge = work->along[edge].next[FORWARD]) != XH_NONE)
+    rest = xh_add_saturating(rest, work->edges[edge].weight);
+  return rest < weight / WRAPPER_RATIO ? rest * WRAPPER_RATIO : weight;
+}
+
+static uint32_t tier_of(const pruner *work, uint32_t vertex) {
+  if (work->vertices[vertex].is_focus)
+    return TIER_FOCUS;
+  for (int direction = FORWARD; direction <= BACKWARD; direction++)
+    for (uint32_t edge = work->at[vertex].first_edge[direction]; edge != XH_NONE;
+         edge = work->along[edge].next[direction])
+      if (work->vertices[far_end(&work->edges[edge], direction)].is_focus)
+        return TIER_BESIDE_FOCUS;
+  return TIER_OTHER;
+}
+
 static void keep_heaviest(pruner *work, double least, uint64_t most) {
   size_t count = 0;
   for (uint32_t i = 1; i < work->vertex_count; i++) {
     const xh_vertex *vertex = &work->vertices[i];
     bool is_near = work->at[i].is_near_focus[FORWARD] || work->at[i].is_near_focus[BACKWARD];
     if (vertex->is_focus || (is_near && (double)vertex->weight >= least))
-      work->vertex_order[count++] = (ranked){vertex->weight, i, vertex->is_focus};
+      work->vertex_order[count++] = (ranked){rank_weight(work, i), i, tier_of(work, i)};
   }
   qsort(work->vertex_order, count, sizeof(ranked), compare_ranked);
   for (size_t rank = 0; rank < count && (!most || rank < most); rank++)

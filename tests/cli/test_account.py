@@ -28,6 +28,7 @@ calls    total     self      min   median      p90      p99    p99.9      max  f
     ("-s name -r", "slow often main"),
     ("--sort id", "main slow often"),
     ("--sort 99p --top 2", "main slow"),
+    ("--sort median -r", "often slow main"),
 ])
 def test_sorting(options, names):
     assert list(account(*options.split(), *from_calls(CALLS), key="name")) == names.split()

@@ -75,6 +75,12 @@ def test_focus_keeps_callers_and_callees():
                                           status=1).stderr
 
 
+def test_wrappers_give_way_to_functions_that_do_something():
+    calls = [("main", 0, ("wrap", 1, ("work", 9000)), ("other", 500))]
+    assert graph_of("graph", "--max-nodes", "3", *from_calls(calls)).named_edges("style") == {
+        ("", "main"): None, ("main", "work"): "dotted", ("main", "other"): None}
+
+
 def test_recursion_does_not_outweigh_its_caller():
     trace = from_table("+main 0, +f 100, +f 101, +f 102, -f 200, -f 201, -f 202, -main 203")
     assert graph_of("graph", "--max-nodes", "1", *trace).names() == {"main"}
@@ -101,4 +107,4 @@ def test_a_long_chain_of_functions_is_pruned():
                for record in recursion(100_000)]
     graph = graph_of("graph", "--max-nodes", "2", "--focus", "#100000",
                      write("trace.xray", basic_log(records)))
-    assert list(graph.edges) == [("F0", "F1"), ("F1", "F100000")]
+    assert sorted(graph.edges) == [("F0", "F99999"), ("F99999", "F100000")]

@@ -43,7 +43,7 @@ typedef struct xh_time {
 typedef struct xh_option {
   const char *name;    /* without dashes in front */
   const char *help;    /* one line, without the default */
-  const char *values;  /* a choice's words, as in "text|csv"; else what help calls the value */
+  const char *values;  /* a choice's words, as in "text|csv|md=markdown"; else the value's name */
   const char *initial; /* the default, as a user would type it; NULL leaves the field zero */
   double minimum;      /* of integers and numbers */
   double maximum;      /* 0: none */

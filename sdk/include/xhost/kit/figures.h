@@ -8,7 +8,8 @@
 XH_BEGIN_C
 
 /* The `values` of a choice that stores an xh_figure. The first word is the plugin's to choose. */
-#define XH_FIGURE_WORDS(first) first "|count|min|med|90p|99p|999p|max|sum|self|outermost"
+#define XH_FIGURE_WORDS(first)                                                                     \
+  first "|count|min|med=median|90p=p90|99p=p99|999p=p999|max|sum=total|self|outermost"
 
 /* As XH_OPTION, for a choice of one figure or "none". */
 #define XH_FIGURE_OPTION(option_name, short_form, state_type, field)                               \

@@ -19,7 +19,7 @@ typedef struct xh_pruning {
   {XH_OPTION("min-share", XH_NUMBER, state_type, field.min_share), .values = "PCT",                \
    .maximum = 100, .help = "leave out functions and edges below this share of all time"},          \
   {XH_OPTION("max-nodes", XH_INTEGER, state_type, field.max_nodes), .values = "N",                 \
-   .help = "draw only the N weightiest functions"},                                                \
+   .help = "draw only the N functions that matter most"},                                          \
   {XH_OPTION("focus", XH_PATTERN, state_type, field.focus), .values = "REGEX",                     \
    .help = "draw only these functions, what leads to them and what they call"}
 /* clang-format on */
