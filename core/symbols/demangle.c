@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <setjmp.h>
 #include <string.h>
+#include <time.h>
 #include <xhost/kit/vector.h>
 
 enum {
@@ -13,6 +14,10 @@ enum {
   // libiberty keeps all its work on the stack, and by default refuses longer names.
   SHORT_NAME_BYTES = 1024,
   MAX_STACK_BYTES = 1 << 28,
+  // Its time can double with each back reference under a pack, and with each conversion operator.
+  FEW_BACK_REFERENCES = 40,
+  FEW_CONVERSIONS = 8,
+  MAX_MILLISECONDS = 200,
 };
 
 typedef struct demangling {
@@ -22,7 +27,7 @@ typedef struct demangling {
   jmp_buf give_up;
 } demangling;
 
-// A few hundred bytes can stand for terabytes, and libiberty has no other way to be stopped.
+// A few hundred bytes can stand for terabytes, and libiberty has no way to be told to stop.
 static void append(const char *bytes, size_t size, void *context) {
   demangling *job = context;
   size_t count = job->text.count + size;
@@ -32,40 +37,86 @@ static void append(const char *bytes, size_t size, void *context) {
   job->text.items[job->text.count = count] = '\0';
 }
 
-static void *run(void *context) {
-  demangling *job = context;
-  if (setjmp(job->give_up))
-    return NULL;
-  // Rust comes first, because its older names are also valid in C++.
-  job->is_done = rust_demangle_callback(job->mangled, OPTIONS, append, job);
-  if (!job->is_done) {
-    job->text.count = 0;
-    job->is_done =
-        cplus_demangle_v3_callback(job->mangled, OPTIONS | DMGL_NO_RECURSE_LIMIT, append, job);
+static void run(demangling *job, int (*demangler)(const char *, int, demangle_callbackref, void *),
+                int options) {
+  job->text.count = 0;
+  if (setjmp(job->give_up) == 0)
+    job->is_done = demangler(job->mangled, options, append, job);
+}
+
+typedef struct name_shape {
+  uint64_t length, templates, references, back_references, conversions;
+  bool has_pack;
+} name_shape;
+
+// These are upper bounds, since the letters of identifiers count too.
+static name_shape shape_of(const char *mangled) {
+  name_shape shape = {.length = strlen(mangled)};
+  for (const char *at = mangled; *at; at++) {
+    shape.templates += *at == 'I' || *at == 'J';
+    shape.references += *at == 'R' || *at == 'O';
+    shape.back_references += *at == 'S' || *at == 'T';
+    shape.conversions += *at == 'c' && at[1] == 'v';
+    shape.has_pack |= *at == 'J' || (*at == 'D' && at[1] == 'p') ||
+                      (*at == 's' && (at[1] == 'p' || at[1] == 'Z' || at[1] == 'P'));
   }
+  return shape;
+}
+
+static bool is_harmless(name_shape shape) {
+  return shape.length <= SHORT_NAME_BYTES && shape.conversions <= FEW_CONVERSIONS &&
+         (!shape.has_pack || shape.back_references <= FEW_BACK_REFERENCES);
+}
+
+// It takes no lock and allocates nothing, so it may be cancelled at any point.
+static void *run_cancellably(void *job) {
+  int old_type;
+  pthread_setcanceltype(PTHREAD_CANCEL_ASYNCHRONOUS, &old_type);
+  run(job, cplus_demangle_v3_callback, OPTIONS | DMGL_NO_RECURSE_LIMIT);
+  pthread_setcanceltype(old_type, &old_type);
   return NULL;
 }
 
-// Recursion grows with the length, and one table with templates times references.
-static uint64_t stack_needed(const char *mangled) {
-  uint64_t length = 0, templates = 0, references = 0;
-  for (; mangled[length]; length++) {
-    templates += mangled[length] == 'I';
-    references += mangled[length] == 'R' || mangled[length] == 'O';
-  }
-  return (4u << 20) + 1024 * length + 64 * templates * references;
+// The limit is on the thread's own processor time, so a busy machine changes no name.
+static void await(pthread_t thread) {
+  struct timespec deadline, used;
+  clockid_t clock;
+  do {
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    long nanoseconds = deadline.tv_nsec + MAX_MILLISECONDS * 250000L;
+    deadline = (struct timespec){deadline.tv_sec + nanoseconds / 1000000000, nanoseconds % 1000000000};
+    if (pthread_timedjoin_np(thread, NULL, &deadline) == 0)
+      return;
+  } while (pthread_getcpuclockid(thread, &clock) != 0 || clock_gettime(clock, &used) != 0 ||
+           used.tv_sec * 1000 + used.tv_nsec / 1000000 < MAX_MILLISECONDS);
+  pthread_cancel(thread);
+  pthread_join(thread, NULL);
 }
 
-static void run_on_own_stack(demangling *job) {
-  uint64_t stack_size = stack_needed(job->mangled);
+// Recursion grows with the length, and one table with templates times references.
+static void run_on_own_thread(demangling *job, name_shape shape) {
+  uint64_t stack_size = (4u << 20) + 1024 * shape.length + 64 * shape.templates * shape.references;
   pthread_attr_t attributes;
   pthread_t thread;
-  if (stack_size > MAX_STACK_BYTES || pthread_attr_init(&attributes) != 0)
+  if (stack_size > MAX_STACK_BYTES || !XH_RESERVE(job->text, MAX_NAME_BYTES + 1) ||
+      pthread_attr_init(&attributes) != 0)
     return;
   if (pthread_attr_setstacksize(&attributes, (size_t)stack_size) == 0 &&
-      pthread_create(&thread, &attributes, run, job) == 0)
-    pthread_join(thread, NULL);
+      pthread_create(&thread, &attributes, run_cancellably, job) == 0)
+    await(thread);
   pthread_attr_destroy(&attributes);
+}
+
+// Rust comes first, because its older names are also valid in C++.
+static void run_demanglers(demangling *job) {
+  run(job, rust_demangle_callback, OPTIONS);
+  if (job->is_done)
+    return;
+  name_shape shape = shape_of(job->mangled);
+  if (is_harmless(shape))
+    run(job, cplus_demangle_v3_callback, OPTIONS);
+  else
+    run_on_own_thread(job, shape);
 }
 
 char *demangle(const char *symbol) {
@@ -75,10 +126,8 @@ char *demangle(const char *symbol) {
   const char *suffix = symbol + length; // as in "@plt" and "@@GLIBCXX_3.4"
   char *mangled = length <= MAX_MANGLED_BYTES ? strndup(symbol, length) : NULL;
   demangling job = {.mangled = mangled};
-  if (mangled && length <= SHORT_NAME_BYTES)
-    run(&job);
-  else if (mangled)
-    run_on_own_stack(&job);
+  if (mangled)
+    run_demanglers(&job);
   free(mangled);
   char *name = job.is_done && job.text.count
                    ? realloc(job.text.items, job.text.count + strlen(suffix) + 1)
