@@ -2,6 +2,7 @@
 #include "symbols/debug_units.h"
 
 #include <dwarf.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -70,21 +71,32 @@ static bool index_units(debug_info *debug) {
   return true;
 }
 
+static bool start_reading(debug_info *debug, failure *error) {
+  // From the descriptor libdw learns the folder in which to look for .dwo and dwz files.
+  debug->descriptor = open(debug->file->path, O_RDONLY | O_CLOEXEC);
+  if (debug->descriptor < 0)
+    return fail(error, "%s", strerror(errno));
+  debug->elf = elf_begin(debug->descriptor, ELF_C_READ_MMAP_PRIVATE, NULL);
+  if (!debug->elf)
+    return fail(error, "%s", elf_errmsg(-1));
+  if (!debug_unpack_zstd_sections(debug, error))
+    return false;
+  debug->dwarf = dwarf_begin_elf(debug->elf, DWARF_C_READ, NULL);
+  if (debug->dwarf && !index_units(debug))
+    return fail_memory(error);
+  return debug->units.count || fail(error, "%s", dwarf_errmsg(-1));
+}
+
 debug_info *debug_info_open(const elf_file *file) {
   if (file->header.e_type == ET_REL || !elf_file_has_dwarf(file))
     return NULL;
+  failure error = {0};
   debug_info *debug = calloc(1, sizeof *debug);
-  if (!debug)
-    return NULL;
-  debug->file = file;
-  // From the descriptor libdw learns the folder in which to look for .dwo and dwz files.
-  debug->descriptor = open(file->path, O_RDONLY | O_CLOEXEC);
-  debug->dwarf = dwarf_begin(debug->descriptor, DWARF_C_READ);
-  if (debug->dwarf && index_units(debug) && debug->units.count)
+  if (debug)
+    debug->file = file;
+  if (debug ? start_reading(debug, &error) : fail_memory(&error))
     return debug;
-  const char *cause = dwarf_errmsg(0);
-  message(XH_WARNING, "%s: cannot read its debug data: %s", file->path,
-          cause ? cause : "no compile unit");
+  message(XH_WARNING, "%s: cannot read its debug data: %s", file->path, error.text);
   debug_info_close(debug);
   return NULL;
 }
@@ -95,6 +107,10 @@ void debug_info_close(debug_info *debug) {
   for (size_t i = 0; i < debug->units.count; i++)
     unit_scopes_destroy(debug->units.items[i].scopes);
   dwarf_end(debug->dwarf);
+  elf_end(debug->elf);
+  for (size_t i = 0; i < debug->unpacked_sections.count; i++)
+    free(debug->unpacked_sections.items[i]);
+  free(debug->unpacked_sections.items);
   if (debug->descriptor >= 0)
     close(debug->descriptor);
   free(debug->units.items);

@@ -28,8 +28,10 @@ typedef struct debug_unit {
 
 struct debug_info {
   const elf_file *file;
-  Dwarf *dwarf;
   int descriptor;
+  Elf *elf; /* a private map of the file, whose section headers may be changed */
+  XH_VECTOR(void *) unpacked_sections;
+  Dwarf *dwarf;
   XH_VECTOR(debug_unit) units;
   address_spans unit_spans;
   xh_strings paths;
@@ -38,6 +40,8 @@ struct debug_info {
   bool has_warned_of_split_unit;
 };
 
+/* Before libdw sees the sections. */
+bool debug_unpack_zstd_sections(debug_info *debug, failure *error);
 /* Adds a DIE's ranges, but for those of code that the linker dropped. False when memory runs out.
  */
 bool debug_add_spans(const debug_info *debug, Dwarf_Die *die, uint32_t index, address_spans *spans);

@@ -84,7 +84,8 @@ static void await(pthread_t thread) {
   do {
     clock_gettime(CLOCK_REALTIME, &deadline);
     long nanoseconds = deadline.tv_nsec + MAX_MILLISECONDS * 250000L;
-    deadline = (struct timespec){deadline.tv_sec + nanoseconds / 1000000000, nanoseconds % 1000000000};
+    deadline =
+        (struct timespec){deadline.tv_sec + nanoseconds / 1000000000, nanoseconds % 1000000000};
     if (pthread_timedjoin_np(thread, NULL, &deadline) == 0)
       return;
   } while (pthread_getcpuclockid(thread, &clock) != 0 || clock_gettime(clock, &used) != 0 ||

@@ -191,6 +191,23 @@ static const char *symbol_of(Dwarf_Die *die) {
   return "";
 }
 
+// Follows an attribute to the DIE that it names, and past any `const` there.
+static bool follow(Dwarf_Die *die, unsigned name) {
+  Dwarf_Attribute attribute;
+  return dwarf_formref_die(dwarf_attr_integrate(die, name, &attribute), die) &&
+         dwarf_peel_type(die, die) >= 0;
+}
+
+// GCC gives a lambda's body no line, but it gives one to the class that `this` points to.
+static uint32_t declaration_line(Dwarf_Die die) {
+  Dwarf_Attribute attribute;
+  uint32_t line = number_of(dwarf_attr_integrate(&die, DW_AT_decl_line, &attribute));
+  if (!line && follow(&die, DW_AT_object_pointer) && follow(&die, DW_AT_type) &&
+      follow(&die, DW_AT_type))
+    line = number_of(dwarf_attr_integrate(&die, DW_AT_decl_line, &attribute));
+  return line;
+}
+
 static const xh_inline_frame *describe(debug_info *debug, debug_unit *unit, scope *inner) {
   if (inner->is_described)
     return &inner->frame;
@@ -206,7 +223,7 @@ static const xh_inline_frame *describe(debug_info *debug, debug_unit *unit, scop
   inner->frame.line = number_of(dwarf_attr(die, DW_AT_call_line, &attribute));
   inner->frame.column = number_of(dwarf_attr(die, DW_AT_call_column, &attribute));
   inner->frame.discriminator = number_of(dwarf_attr(die, CALL_DISCRIMINATOR, &attribute));
-  inner->frame.function_line = number_of(dwarf_attr_integrate(die, DW_AT_decl_line, &attribute));
+  inner->frame.function_line = declaration_line(*die);
   inner->is_described = true;
   return &inner->frame;
 }

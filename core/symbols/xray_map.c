@@ -104,8 +104,8 @@ static uint64_t *field_at(map_reader *reader, const map_section *section, uint64
 }
 
 // Whether the field is absolute or relative, the address meant is the symbol plus the addend, so
-// the types of each processor need not be known. RISC-V and LoongArch subtract the field's own
-// place in a second relocation, whose symbol is not in code.
+// the types of each processor need not be known. RISC-V and LoongArch subtract a label in the
+// map with a second relocation, and that label need not be at the field.
 static void relocate_object(map_reader *reader, const map_section *section, GElf_Rela relocation,
                             bool has_addend) {
   uint64_t *field = field_at(reader, section, relocation.r_offset);
@@ -115,11 +115,14 @@ static void relocate_object(map_reader *reader, const map_section *section, GElf
                     header->e_ident[EI_DATA] == ELFDATA2LSB;
   int index = (int)(is_swapped ? GELF_R_TYPE(relocation.r_info) : GELF_R_SYM(relocation.r_info));
   elf_symbol symbol;
-  if (!field || !elf_symbols_get(&reader->symbols, index, &symbol) || !symbol.code_section)
+  if (!field || !elf_symbols_get(&reader->symbols, index, &symbol))
     return;
   uint64_t addend = has_addend ? (uint64_t)relocation.r_addend
                                : load_word(reader, section->bytes + relocation.r_offset);
-  *field = wrap(reader, symbol.address + addend);
+  if (symbol.code_section)
+    *field = wrap(reader, symbol.address + addend);
+  else if (symbol.entry.st_shndx != SHN_UNDEF)
+    *field = wrap(reader, *field + relocation.r_offset - symbol.address - addend);
 }
 
 // The linker may leave an absolute address as 0, for the loader to fill in.

@@ -1,0 +1,39 @@
+// libelf unpacks debug sections that zstd packed only from version 0.189 on.
+#include "base/limits.h"
+#include "symbols/debug_units.h"
+
+#include <zstd.h>
+
+enum { ZSTD_COMPRESSION = 2 }; // ELFCOMPRESS_ZSTD
+
+static bool unpack_section(debug_info *debug, Elf_Scn *section, uint64_t size, failure *error) {
+  GElf_Shdr header;
+  Elf_Data *data = elf_getdata(section, NULL);
+  size_t skipped = gelf_fsize(debug->elf, ELF_T_CHDR, 1, EV_CURRENT);
+  if (!data || data->d_size < skipped || !gelf_getshdr(section, &header) ||
+      (size > UNCHECKED_UNPACKED_BYTES && size / MAX_PACKING_RATIO > data->d_size))
+    return fail(error, "a compressed section is damaged");
+  void *bytes = size < SIZE_MAX ? malloc((size_t)size + 1) : NULL;
+  if (!bytes || !XH_PUSH(debug->unpacked_sections, bytes)) {
+    free(bytes);
+    return fail_memory(error);
+  }
+  if (ZSTD_decompress(bytes, (size_t)size, (char *)data->d_buf + skipped, data->d_size - skipped) !=
+      size)
+    return fail(error, "a compressed section is damaged");
+  data->d_buf = bytes;
+  data->d_size = (size_t)size;
+  data->d_type = ELF_T_BYTE;
+  header.sh_flags &= ~(GElf_Xword)SHF_COMPRESSED;
+  return gelf_update_shdr(section, &header) || fail(error, "%s", elf_errmsg(-1));
+}
+
+bool debug_unpack_zstd_sections(debug_info *debug, failure *error) {
+  for (Elf_Scn *section = NULL; (section = elf_nextscn(debug->elf, section));) {
+    GElf_Chdr packing;
+    if (gelf_getchdr(section, &packing) && packing.ch_type == ZSTD_COMPRESSION &&
+        !unpack_section(debug, section, packing.ch_size, error))
+      return false;
+  }
+  return true;
+}
