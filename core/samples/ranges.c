@@ -33,12 +33,37 @@ static inline bool count_step(range_set *ranges, const xh_branch *branch, const 
   return count(ranges, XH_RANGES_RUNS, start, end) && count_branch(ranges, branch);
 }
 
+static inline bool touches_kernel(const xh_branch *branch) {
+  return (branch->from_flags | branch->to_flags) & XH_ADDRESS_KERNEL;
+}
+
+static bool count_cut_run(range_set *ranges, const xh_branch *older) {
+  xh_address start = target_of(older), end = source_of(older - 1);
+  xh_range run = {start.address, end.address, 1, start.module, start.flags | XH_RUN_IS_CUT};
+  return !share_module(start, end) || end.address < start.address ||
+         end.address - start.address > XH_LONGEST_RUN ||
+         range_table_add(&ranges->kinds[XH_RANGES_RUNS], run);
+}
+
+// Where a stack begins or ends in the kernel, the run next to that has a user's branch at one end.
+static bool count_cut_runs(range_set *ranges, const xh_branch *branches, uint32_t length) {
+  uint32_t first = 0, end = length;
+  while (first < end && touches_kernel(&branches[first]))
+    first++;
+  while (first < end && touches_kernel(&branches[end - 1]))
+    end--;
+  return first == end || ((first == 0 || count_cut_run(ranges, &branches[first])) &&
+                          (end == length || count_cut_run(ranges, &branches[end])));
+}
+
 bool ranges_count_sample(range_set *ranges, const xh_sample *sample) {
+  if (!count_cut_runs(ranges, sample->branches.items, sample->branches.count))
+    return false;
   const xh_branch *branches = sample->branches.items;
   const xh_branch *newest = NULL, *oldest = NULL; // of those outside the kernel
   for (uint32_t i = 0; i < sample->branches.count; i++) {
     const xh_branch *branch = &branches[i], *next = oldest;
-    if (!((branch->from_flags | branch->to_flags) & XH_ADDRESS_KERNEL)) {
+    if (!touches_kernel(branch)) {
       newest = newest ? newest : branch;
       oldest = branch;
     } else if (branch->to_flags & XH_ADDRESS_KERNEL) {

@@ -71,7 +71,8 @@ static bool gather(xh_heat *heat, uint32_t kind) {
         heat->elsewhere = xh_add_saturating(heat->elsewhere, range.count);
       continue;
     }
-    bool is_sound = kind != XH_RANGES_RUNS || range.end - range.start <= LONGEST_RUN;
+    bool is_sound = kind != XH_RANGES_RUNS ||
+                    (range.end - range.start <= LONGEST_RUN && !(range.flags & XH_RUN_IS_CUT));
     if (is_sound && fit_to_window(&heat->settings, &range) && !XH_PUSH(heat->ranges, range))
       return false;
   }

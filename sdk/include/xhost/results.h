@@ -86,6 +86,10 @@ typedef struct xh_node {
 #define XH_RANGES_LOOSE_ENDS 3u /* a stack's newest target and oldest source outside the kernel */
 #define XH_RANGES_FUNCTIONS 4u  /* traced functions, first to last byte, by their calls */
 
+/* In the flags of a run at the end of a stack: it leads into the kernel, or back from there. Its
+ * other end is also a loose end. */
+#define XH_RUN_IS_CUT 0x100u
+
 #define XH_LONGEST_RUN 0x100000u /* of `end` less `start` */
 
 /* Addresses are as in xh_address. */
@@ -94,7 +98,7 @@ typedef struct xh_range {
   uint64_t end;
   uint64_t count;
   uint32_t module;
-  uint32_t flags; /* XH_ADDRESS_* */
+  uint32_t flags; /* XH_ADDRESS_*, XH_RUN_IS_CUT */
 } xh_range;
 
 /* A result that this plugin did not ask for is empty. */
