@@ -22,7 +22,7 @@ enum {
   MAX_PROFILE_LINE_BYTES = 1 << 16,
   MAX_PERF_EVENTS = 1 << 14,
   MAX_PERF_IDS = 1 << 22,
-  MAX_PERF_MAPPINGS = 1 << 24,
+  MAX_PERF_MAPPINGS = 1 << 23,
   MAX_PERF_SECTION_BYTES = 1 << 28,
   /* Past these two a recording is not refused, but may be used out of time order. */
   MAX_PERF_HELD_BYTES = 1 << 28,

@@ -1,11 +1,15 @@
 #include "samples/range_table.h"
 
+#include <string.h>
 #include <xhost/kit/vector.h>
 
 static bool resize(range_table *table, size_t capacity) {
-  range_table grown = {calloc(capacity, sizeof(xh_range)), capacity, table->count};
+  // Aligned, so that no slot lies across two cache lines.
+  size_t size = capacity * sizeof(xh_range);
+  range_table grown = {aligned_alloc(sizeof(xh_range), size), capacity, table->count};
   if (!grown.slots)
     return false;
+  memset(grown.slots, 0, size);
   for (size_t i = 0; i < table->capacity; i++)
     if (table->slots[i].count)
       *range_table_slot(&grown, &table->slots[i]) = table->slots[i];
@@ -16,6 +20,15 @@ static bool resize(range_table *table, size_t capacity) {
 
 bool range_table_grow(range_table *table) {
   return resize(table, table->capacity ? table->capacity * 2 : 1024);
+}
+
+bool range_table_add_all(range_table *table, const xh_range *ranges, size_t count) {
+  for (size_t i = 0; table->slots && i < count; i++)
+    __builtin_prefetch(&table->slots[range_table_home(table, &ranges[i])]);
+  for (size_t i = 0; i < count; i++)
+    if (!range_table_add(table, ranges[i]))
+      return false;
+  return true;
 }
 
 bool range_table_merge(range_table *to, range_table *from) {

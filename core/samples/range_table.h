@@ -11,10 +11,14 @@ typedef struct range_table {
   size_t count;
 } range_table;
 
+static inline size_t range_table_home(const range_table *table, const xh_range *range) {
+  uint64_t kind = (uint64_t)range->module << 48 ^ (uint64_t)range->flags << 32;
+  uint64_t key = range->start + (range->end << 20 | range->end >> 44) + kind;
+  return (size_t)xh_hash(key) & (table->capacity - 1);
+}
+
 static inline xh_range *range_table_slot(const range_table *table, const xh_range *range) {
-  uint64_t key =
-      range->start + (range->end << 24 | range->end >> 40) + ((uint64_t)range->module << 48);
-  for (size_t at = (size_t)xh_hash(key);; at++) {
+  for (size_t at = range_table_home(table, range);; at++) {
     xh_range *slot = &table->slots[at & (table->capacity - 1)];
     if (!slot->count || (slot->start == range->start && slot->end == range->end &&
                          slot->module == range->module && slot->flags == range->flags))
@@ -38,6 +42,8 @@ static inline bool range_table_add(range_table *table, xh_range range) {
   return true;
 }
 
+/* The same for several, whose slots are fetched from memory all at once. */
+bool range_table_add_all(range_table *table, const xh_range *ranges, size_t count);
 /* Empties `from` into `to`. False when memory runs out. */
 bool range_table_merge(range_table *to, range_table *from);
 /* Moves the ranges to the front of `slots`, in order. Nothing may be added afterwards. */

@@ -31,8 +31,7 @@ void samples_destroy(sample_accountant *accountant) {
   if (!accountant)
     return;
   for (unsigned worker = 0; worker < accountant->results->workers; worker++)
-    for (uint32_t kind = 0; kind < RANGE_KINDS; kind++)
-      range_table_deinit(&accountant->ranges[worker].kinds[kind]);
+    ranges_deinit(&accountant->ranges[worker]);
   frames_deinit(&accountant->frames);
   stack_counts_deinit(&accountant->stacks);
   free(accountant);
@@ -175,6 +174,9 @@ bool samples_finish(sample_accountant *accountant, failure *error) {
     return true;
   if (!(results->contents & XH_INPUT_SAMPLED) && !add_traced_functions(accountant))
     return fail_memory(error);
+  for (unsigned worker = 0; worker < results->workers; worker++)
+    if (!ranges_settle(&accountant->ranges[worker]))
+      return fail_memory(error);
   for (uint32_t kind = 0; kind < RANGE_KINDS; kind++)
     if (!finish_kind(accountant, kind))
       return fail_memory(error);

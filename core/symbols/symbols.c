@@ -112,10 +112,21 @@ uint32_t symbols_traced_function(symbols *table, uint32_t module_index, uint64_t
   return index;
 }
 
+static const code_symbol *covering_in_listings(symbols *table, uint64_t address) {
+  const code_symbol *symbol = NULL;
+  for (size_t i = 0; !symbol && i < table->modules.given_count; i++) {
+    const module *given = table->modules.all.items[i];
+    symbol = given->listing ? symbol_index_at(&given->symbols, address) : NULL;
+  }
+  return symbol;
+}
+
 uint32_t symbols_function_at(symbols *table, uint32_t module_index, uint64_t address) {
   pthread_mutex_lock(&table->lock);
   module *owner = module_list_at(&table->modules, module_index);
   const code_symbol *symbol = owner ? symbol_index_at(module_symbols(owner), address) : NULL;
+  if (owner && !symbol && address >> 63) // the kernel's symbols are to be had as a listing
+    symbol = covering_in_listings(table, address);
   char name[256];
   xh_function facts = {.symbol = name};
   if (symbol) {

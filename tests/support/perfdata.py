@@ -8,6 +8,7 @@
     recording.write("perf.data")
 
 Addresses are the binary's own, as nm shows them. Those from OUTSIDE up are left as they are.
+perflayouts.py writes a recording as a pipe or a directory, compressed, or out of order.
 """
 import random
 import re
@@ -22,13 +23,16 @@ OUTSIDE = 0x7f00_0000_0000  # every process has a library here whose file is mis
 KERNEL = 0xffff_ffff_8100_0000
 PIE_BASE = 0x5555_5555_4000
 PAGE = 4096
+MAGIC = int.from_bytes(b"PERFILE2", "little")
 
 COMM, FORK, SAMPLE, MMAP2, FINISHED_ROUND = 3, 7, 9, 10, 68
 IN_KERNEL, IN_USER, IS_EXEC, HAS_ID_SIZE = 1, 2, 0x2000, 0x8000
 IP, TID, TIME, CALLCHAIN, PERIOD, BRANCH_STACK = 0x1, 0x2, 0x4, 0x20, 0x100, 0x800
-USER_FOLLOWS = 0xffff_ffff_ffff_fe00
-PREDICTED = 2
-BUILD_ID_FEATURE, ARCHITECTURE_FEATURE = 2, 6
+IDENTIFIER = 0x10000
+KERNEL_FOLLOWS, USER_FOLLOWS = 0xffff_ffff_ffff_ff80, 0xffff_ffff_ffff_fe00
+PREDICTED_BIT = 1
+BUILD_ID_FEATURE, ARCHITECTURE_FEATURE, EVENT_NAMES_FEATURE = 2, 6, 12
+FIRST_EVENT_ID = 500
 BRANCH = struct.Struct("<3Q")
 
 
@@ -61,8 +65,14 @@ class Binary:
         return self.functions[function].address
 
 
-def record(kind, misc, body):
-    return struct.pack("<IHH", kind, misc, 8 + len(body)) + body
+class Event(NamedTuple):
+    name: str = "cycles"
+    type: int = 0
+    config: int = 0
+
+
+def record(kind, misc, body, order="<"):
+    return struct.pack(order + "IHH", kind, misc, 8 + len(body)) + body
 
 
 def padded(text):
@@ -71,18 +81,35 @@ def padded(text):
 
 
 class Recording:
-    """One event, `cycles`. `chains` and `branches` say what each sample has room for."""
+    """`chains` and `branches` say what each sample has room for. `order` is "<" or ">"."""
 
-    def __init__(self, chains=False, branches=False):
+    def __init__(self, chains=False, branches=False, events=(Event(),), order="<"):
         self.sample_type = IP | TID | TIME | PERIOD | chains * CALLCHAIN | branches * BRANCH_STACK
+        self.sample_type |= IDENTIFIER * (len(events) > 1)
+        self.read_format = 0
+        self.branch_filter = 0x9 if branches else 0  # any branch of the user's
+        self.events, self.order = events, order
         self.records = []
         self.build_ids = {}
         self.time = 10**9
 
+    def encode(self, layout, *values):
+        return struct.pack(self.order + layout, *values)
+
+    def record(self, kind, body=b"", misc=0):
+        return record(kind, misc, body, self.order)
+
+    def bits(self, *numbers):
+        """A word of C bit fields."""
+        return sum(1 << (bit if self.order == "<" else 63 - bit) for bit in numbers)
+
+    def identifier(self, event):
+        return self.encode("Q", FIRST_EVENT_ID + event) * (len(self.events) > 1)
+
     def start(self, binary, pid=100, base=PIE_BASE):
         """A process that has just begun to run the binary."""
         process = Process(self, pid, base if binary.is_movable else 0)
-        process.add(COMM, IS_EXEC, struct.pack("<II", pid, pid) + padded(binary.path.name[:15]))
+        process.rename(binary.path.name[:15], misc=IS_EXEC)
         process.load(binary, process.base)
         process.map("/missing/libother.so", OUTSIDE, PAGE, 0)
         return process
@@ -91,31 +118,43 @@ class Recording:
         self.time += 1000
         return self.time
 
+    def string(self, text):
+        return self.encode("I", len(padded(text))) + padded(text)
+
+    def build_id_records(self, kind=0):
+        return [self.record(kind, self.encode("i20sB3x", -1, id, len(id)) + padded(path),
+                            IN_USER | HAS_ID_SIZE) for path, id in self.build_ids.items()]
+
     def features(self):
-        ids = b"".join(record(0, IN_USER | HAS_ID_SIZE,
-                              struct.pack("<i20sB3x", -1, id, len(id)) + padded(path))
-                       for path, id in self.build_ids.items())
-        features = {BUILD_ID_FEATURE: ids, ARCHITECTURE_FEATURE: struct.pack("<I8s", 8, b"x86_64")}
+        features = {BUILD_ID_FEATURE: b"".join(self.build_id_records()),
+                    ARCHITECTURE_FEATURE: self.string("x86_64")}
+        if len(self.events) > 1:
+            features[EVENT_NAMES_FEATURE] = self.encode("II", len(self.events), 112) + b"".join(
+                self.attribute(event) + self.encode("I", 1) + self.string(event.name)
+                + self.identifier(index) for index, event in enumerate(self.events))
         return {bit: contents for bit, contents in features.items() if contents}
 
-    def attribute(self):
-        flags = 1 << 8 | 1 << 9 | 1 << 13 | 1 << 18 | 1 << 23  # mmap, comm, task, id_all, mmap2
-        any_user_branch = 0x9 if self.sample_type & BRANCH_STACK else 0
-        return struct.pack("<IIQQQQQ24xQ32x", 0, 112, 0, 100_000, self.sample_type, 0, flags,
-                           any_user_branch)
+    def attribute(self, event):
+        flags = self.bits(8, 9, 13, 18, 23)  # mmap, comm, task, id_all, mmap2
+        return self.encode("IIQQQQQ24xQ32x", event.type, 112, event.config, 100_000,
+                           self.sample_type, self.read_format, flags, self.branch_filter)
 
-    def write(self, path="perf.data"):
-        entry = self.attribute() + bytes(16)
-        data_size = sum(map(len, self.records))
-        features = self.features()
-        at = 104 + len(entry) + data_size + 16 * len(features)
+    def write(self, path="perf.data", records=None, more_features=()):
+        records = self.records if records is None else records
+        ids = [self.identifier(index) for index in range(len(self.events))]
+        entries = b"".join(self.attribute(event) + self.encode("QQ", 104 + 8 * index, len(id))
+                           for index, (event, id) in enumerate(zip(self.events, ids)))
+        entries_at = 104 + sum(map(len, ids))
+        data_at, data_size = entries_at + len(entries), sum(map(len, records))
+        features = {**self.features(), **dict(more_features)}
+        at = data_at + data_size + 16 * len(features)
         with open(path, "wb") as file:
-            file.write(struct.pack("<8s6Q16xQ24x", b"PERFILE2", 104, len(entry), 104, len(entry),
-                                   104 + len(entry), data_size, sum(1 << bit for bit in features)))
-            file.write(entry)
-            file.writelines(self.records)
+            file.write(self.encode("7Q16xQ24x", MAGIC, 104, 128, entries_at, len(entries), data_at,
+                                   data_size, sum(1 << bit for bit in features)))
+            file.writelines([*ids, entries])
+            file.writelines(records)
             for contents in features.values():
-                file.write(struct.pack("<QQ", at, len(contents)))
+                file.write(self.encode("QQ", at, len(contents)))
                 at += len(contents)
             file.writelines(features.values())
         return Path(path)
@@ -124,15 +163,21 @@ class Recording:
 class Process:
     def __init__(self, recording, pid, base):
         self.recording, self.pid, self.base = recording, pid, base
+        self.encode = recording.encode
 
     def add(self, kind, misc, body):
-        trailer = struct.pack("<IIQ", self.pid, self.pid, self.recording.tick())
-        self.recording.records.append(record(kind, misc, body + trailer))
+        recording = self.recording
+        trailer = self.encode("IIQ", self.pid, self.pid, recording.tick()) + recording.identifier(0)
+        recording.records.append(recording.record(kind, body + trailer, misc))
+
+    def rename(self, name, thread=None, misc=0):
+        self.add(COMM, misc, self.encode("II", self.pid, thread or self.pid) + padded(name))
 
     def map(self, path, start, length, offset):
         readable_code, private = 5, 2
-        self.add(MMAP2, IN_USER, struct.pack("<IIQQQ24xII", self.pid, self.pid, start, length,
-                                             offset, readable_code, private) + padded(path))
+        self.add(MMAP2, IN_KERNEL if start >= KERNEL else IN_USER,
+                 self.encode("IIQQQ24xII", self.pid, self.pid, start, length, offset,
+                             readable_code, private) + padded(path))
 
     def load(self, binary, base):
         """For a library, choose a base above OUTSIDE and add it to the library's addresses."""
@@ -145,32 +190,40 @@ class Process:
 
     def fork(self, pid):
         child = Process(self.recording, pid, self.base)
-        child.add(FORK, 0, struct.pack("<4IQ", pid, self.pid, pid, self.pid, self.recording.time))
+        child.add(FORK, 0, self.encode("4IQ", pid, self.pid, pid, self.pid, self.recording.time))
         return child
 
     def runtime(self, address):
         return address if address >= OUTSIDE else address + self.base
 
     def pack(self, branches):
-        return b"".join(BRANCH.pack(self.runtime(source), self.runtime(target), PREDICTED)
+        predicted = self.recording.bits(PREDICTED_BIT)
+        return b"".join(self.encode("3Q", self.runtime(source), self.runtime(target), predicted)
                         for source, target in branches)
 
-    def sample(self, address, chain=(), branches=(), period=100_000, thread=None):
+    def frames(self, addresses):
+        frames, context = [], None
+        for address in addresses:
+            wanted = KERNEL_FOLLOWS if address >= KERNEL else USER_FOLLOWS
+            frames += [wanted] * (wanted != context) + [self.runtime(address)]
+            context = wanted
+        return self.encode(f"Q{len(frames)}Q", len(frames), *frames)
+
+    def sample(self, address, chain=(), branches=(), period=100_000, thread=None, event=0):
         """`chain` is the return addresses, innermost first. `branches` is (from, to) pairs, newest
-        first, or what `pack` made of them."""
+        first, or what `pack` made of them. `event` is an index in the recording's events."""
         recording = self.recording
-        address = self.runtime(address)
-        body = struct.pack("<QIIQQ", address, self.pid, thread or self.pid, recording.tick(),
-                           period)
+        body = recording.identifier(event) + self.encode(
+            "QIIQQ", self.runtime(address), self.pid, thread or self.pid, recording.tick(), period)
         if recording.sample_type & CALLCHAIN:
-            frames = [USER_FOLLOWS, address, *map(self.runtime, chain)]
-            body += struct.pack(f"<Q{len(frames)}Q", len(frames), *frames)
+            body += self.frames([address, *chain])
         if recording.sample_type & BRANCH_STACK:
             packed = branches if isinstance(branches, bytes) else self.pack(branches)
-            body += struct.pack("<Q", len(packed) // BRANCH.size) + packed
-        recording.records.append(record(SAMPLE, IN_KERNEL if address >= KERNEL else IN_USER, body))
+            body += self.encode("Q", len(packed) // BRANCH.size) + packed
+        mode = IN_KERNEL if address >= KERNEL else IN_USER
+        recording.records.append(recording.record(SAMPLE, body, mode))
         if len(recording.records) % 1000 == 0:
-            recording.records.append(record(FINISHED_ROUND, 0, b""))
+            recording.records.append(recording.record(FINISHED_ROUND))
 
 
 class Transfer(NamedTuple):

@@ -23,7 +23,7 @@ static bool is_same_text(xh_text left, xh_text right) {
 static xh_text name_within_device(const perf_event *event) {
   const char *slash = strchr(event->name, '/');
   const char *name = slash ? slash + 1 : "";
-  size_t size = strcspn(name, "/,=");
+  size_t size = strcspn(name, "/,=:");
   return (xh_text){name, name[size] == '=' || is_clock(event) ? 0 : size};
 }
 

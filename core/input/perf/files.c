@@ -1,6 +1,7 @@
 #include "input/perf/files.h"
 
 #include <stdio.h>
+#include <xhost/kit/feed.h>
 
 build_id build_id_of(const uint8_t *bytes, size_t size) {
   static const uint8_t none[BUILD_ID_SIZE];
@@ -25,20 +26,9 @@ bool is_file_name(xh_text name) {
   return name.size > 0;
 }
 
-// The kernel's name is followed by that of a symbol, and a removed file's by a remark.
-static xh_text bare_path(xh_text path) {
-  static const char remark[] = " (deleted)";
-  size_t remark_size = sizeof remark - 1;
-  if (starts_with(path, KERNEL_IMAGE))
-    path.size = strlen(KERNEL_IMAGE);
-  else if (path.size > remark_size &&
-           memcmp(path.bytes + path.size - remark_size, remark, remark_size) == 0)
-    path.size -= remark_size;
-  return path;
-}
-
 uint32_t files_find(file_table *files, xh_text path, build_id id) {
-  path = bare_path(path);
+  if (starts_with(path, KERNEL_IMAGE)) // the name of a symbol follows
+    path.size = strlen(KERNEL_IMAGE);
   uint32_t path_number = xh_strings_number(&files->paths, path.bytes, path.size);
   uint32_t id_number = xh_strings_number(&files->ids, id.text, strlen(id.text));
   if (path_number == XH_NONE || id_number == XH_NONE ||
@@ -85,6 +75,13 @@ const mapped_file *files_open(file_table *files, uint32_t file) {
     its->is_open = true;
     its->module = feed->module(feed, its->path, its->id.text[0] ? its->id.text : NULL);
     its->segments = feed->segments(feed, its->module);
+    if (files->is_from_elsewhere && !its->id.text[0] && its->segments.count && !files->has_warned) {
+      files->has_warned = true;
+      xh_feed_report(feed, XH_WARNING, XH_NO_PLACE,
+                     "it comes from another host and has no build id for %s, so the file that is "
+                     "used here may be another build; record with --buildid-mmap",
+                     its->path);
+    }
   }
   return its;
 }

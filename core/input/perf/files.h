@@ -36,6 +36,8 @@ typedef struct file_table {
   xh_strings ids;
   xh_map by_path_and_id;
   uint32_t unplaced_kernel;
+  bool is_from_elsewhere; /* the recording names another host than this */
+  bool has_warned;
 } file_table;
 
 /* Whether a mapping of this name has a file's contents. */

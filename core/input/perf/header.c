@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 
+#include <sys/utsname.h>
 #include <xhost/kit/feed.h>
 
 enum { FILE_HEADER_SIZE = 104, FEATURELESS_HEADER_SIZE = 72, SECTION_SIZE = 16 };
@@ -26,9 +27,12 @@ static const char *const fact_keys[FEATURE_EVENT_NAMES + 1] = {[FEATURE_HOST] = 
                                                                [FEATURE_CPU] = "cpu",
                                                                [FEATURE_COMMAND] = "command"};
 
+// The magic of perf 3.3 and older is the same in both byte orders, but the small size after it is
+// not.
 bool has_perf_magic(const uint8_t *head, bool *is_big_endian) {
-  *is_big_endian = memcmp(head, "2ELIFREP", 8) == 0;
-  return *is_big_endian || memcmp(head, "PERFILE2", 8) == 0;
+  *is_big_endian = head[8] == 0;
+  return memcmp(head, "PERFFILE", 8) == 0 ||
+         memcmp(head, *is_big_endian ? "2ELIFREP" : "PERFILE2", 8) == 0;
 }
 
 static bool add_build_id(perf_header *header, uint16_t misc, cursor entry) {
@@ -77,6 +81,13 @@ static void read_fact(const xh_feed *feed, uint64_t feature, cursor from) {
   xh_buffer_deinit(&value);
 }
 
+static bool names_other_host(cursor from) {
+  xh_text name = take_string(&from);
+  struct utsname here;
+  return uname(&here) == 0 &&
+         (strlen(here.nodename) != name.size || memcmp(here.nodename, name.bytes, name.size) != 0);
+}
+
 static bool is_wanted(uint64_t feature) {
   return feature == FEATURE_BUILD_IDS || feature == FEATURE_EVENT_NAMES ||
          (feature < FEATURE_EVENT_NAMES && fact_keys[feature]);
@@ -87,6 +98,8 @@ static bool read_feature(perf_header *header, uint64_t feature, cursor from) {
     return read_build_ids(header, from);
   if (feature == FEATURE_EVENT_NAMES)
     return read_event_names(header, from);
+  if (feature == FEATURE_HOST)
+    header->files->is_from_elsewhere = names_other_host(from);
   read_fact(header->events->feed, feature, from);
   return true;
 }
@@ -183,9 +196,10 @@ static bool read_events(const header_file *file, section table, uint64_t entry_s
 }
 
 static void count_unfinished(const header_file *file) {
+  file->header->is_unfinished = true;
   const xh_feed *feed = file->source->feed;
-  feed->repair(feed, "unfinished_recordings", "unfinished recordings read as far as they go", 1,
-               file->length);
+  feed->repair(feed, "unfinished_recordings",
+               "unfinished recording(s) read to the last whole record", 1, file->length);
 }
 
 static bool read_stored_feature(const header_file *file, unsigned feature, section part) {

@@ -7,7 +7,7 @@
 #include "input/perf/files.h"
 #include "input/perf/stream.h"
 
-enum { PIPE_HEADER_SIZE = 16 };
+enum { MAGIC_SIZE = 9, PIPE_HEADER_SIZE = 16 };
 
 /* Zero it, and point it at the tables to fill. */
 typedef struct perf_header {
@@ -15,10 +15,11 @@ typedef struct perf_header {
   file_table *files;
   uint64_t data_start;
   uint64_t data_end;
+  bool is_unfinished;
   bool is_part_of_directory;
 } perf_header;
 
-/* Whether these first 8 bytes are those of a recording. */
+/* Whether these first MAGIC_SIZE bytes are those of a recording. */
 bool has_perf_magic(const uint8_t *head, bool *is_big_endian);
 
 /* Each is false after reporting why. */

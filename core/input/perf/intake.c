@@ -148,6 +148,8 @@ bool intake_read_block(intake *input) {
     part->horizon = part->floors.items[part->blocks_read];
   if (status != XH_OK) {
     part->has_ended = true;
+    if (part->stream.is_damaged)
+      input->damage_place = part->stream.place;
     record_stream_deinit(&part->stream);
   }
   part = furthest_behind(input);

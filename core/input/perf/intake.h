@@ -26,7 +26,8 @@ typedef struct intake {
   uint64_t horizon; /* the lowest of the parts' */
   uint64_t latest_time;
   uint64_t latest_time_of_last_round;
-  size_t capacity; /* the bytes to hold before records must leave, in order or not */
+  size_t capacity;       /* the bytes to hold before records must leave, in order or not */
+  uint64_t damage_place; /* where stray bytes begin; 0 if nowhere */
   bool is_surveyed;
   bool has_ended;
   bool has_aux_trace;

@@ -18,7 +18,7 @@ static bool is_recording_directory(const char *directory, bool *is_big_endian) {
   free(path);
   if (file < 0)
     return false;
-  uint8_t magic[8];
+  uint8_t magic[MAGIC_SIZE];
   bool is_read = pread(file, magic, sizeof magic, 0) == sizeof magic;
   close(file);
   return is_read && has_perf_magic(magic, is_big_endian);
@@ -27,15 +27,12 @@ static bool is_recording_directory(const char *directory, bool *is_big_endian) {
 static bool is_recording(const xh_probe *probe, bool *is_big_endian) {
   if (probe->flags & XH_PROBE_DIRECTORY)
     return is_recording_directory(probe->path, is_big_endian);
-  return probe->head_size >= 8 && has_perf_magic(probe->head, is_big_endian);
+  return probe->head_size >= MAGIC_SIZE && has_perf_magic(probe->head, is_big_endian);
 }
 
 int32_t probe_perf_data(const xh_probe *probe) {
   bool is_big_endian;
-  if (is_recording(probe, &is_big_endian))
-    return XH_PROBE_SURE;
-  bool is_first_format = probe->head_size >= 8 && memcmp(probe->head, "PERFFILE", 8) == 0;
-  return is_first_format ? XH_PROBE_MAYBE : XH_PROBE_NO;
+  return is_recording(probe, &is_big_endian) ? XH_PROBE_SURE : XH_PROBE_NO;
 }
 
 // `member` is NULL for the input itself. NULL after reporting why.
@@ -92,9 +89,7 @@ int32_t find_parts(intake *input, const xh_feed *feed) {
   bool is_directory = probe->flags & XH_PROBE_DIRECTORY;
   byte_source source = {.feed = feed};
   if (!is_recording(probe, &source.is_big_endian))
-    return xh_feed_fail(feed, 0,
-                        "recordings by perf 3.2 and older are not supported; convert it "
-                        "with 'perf inject -i OLD -o NEW'");
+    return xh_feed_fail(feed, XH_NO_PLACE, "it changed while it was being read");
   recording_part *part = add_part(input, source, is_directory ? "data" : NULL);
   if (!part)
     return XH_FAILED;

@@ -73,6 +73,8 @@ static bool has_samples(const perf_reader *reader) {
 
 static const char *why_no_samples(const perf_reader *reader) {
   const intake *input = &reader->input;
+  if (input->damage_place || input->header.is_unfinished)
+    return "it is damaged or cut short before the first one";
   if (input->has_aux_trace)
     return "it holds a hardware trace; " DECODE_ADVICE;
   if (input->header.is_part_of_directory && !input->parts.items[0].source.member_path)
@@ -81,9 +83,10 @@ static const char *why_no_samples(const perf_reader *reader) {
 }
 
 static int32_t finish(perf_reader *reader, const xh_feed *feed) {
+  uint64_t damage_place = reader->input.damage_place;
   if (!has_samples(reader))
-    return xh_feed_fail(feed, XH_NO_PLACE, "the recording has no samples: %s",
-                        why_no_samples(reader));
+    return xh_feed_fail(feed, damage_place ? damage_place : XH_NO_PLACE,
+                        "the recording has no samples: %s", why_no_samples(reader));
   if (reader->input.has_aux_trace)
     feed->report(feed, XH_WARNING, XH_NO_PLACE, "its hardware trace is not used; " DECODE_ADVICE);
   return explain_choice(&reader->events) ? XH_DONE : XH_FAILED;

@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "input/perf/preaggregated_line.h"
 
+#include <ctype.h>
 #include <strings.h>
 #include <xhost/kit/feed.h>
 #include <xhost/kit/strings.h>
@@ -74,9 +75,12 @@ static uint32_t module_of(profile_reader *reader, const text_address *address) {
     return address->is_outside ? 0 : reader->binary;
   uint32_t number = xh_strings_number(&reader->build_ids, id.bytes, id.size);
   if (number == reader->modules.count) {
-    const char *text = reader->build_ids.texts.items[number].bytes;
-    if (!XH_PUSH(reader->modules, reader->feed->module(reader->feed, text, text)))
-      return XH_NONE;
+    char *text = strndup(id.bytes, id.size);
+    for (char *digit = text; digit && *digit; digit++)
+      *digit = (char)tolower((uint8_t)*digit);
+    if (!text || !XH_PUSH(reader->modules, reader->feed->module(reader->feed, text, text)))
+      number = XH_NONE;
+    free(text);
   }
   return number == XH_NONE ? XH_NONE : reader->modules.items[number];
 }

@@ -58,11 +58,10 @@ static void parse(const perf_event *event, cursor *from, raw_sample *raw) {
   raw->branches = take_list(from, branch_count, BRANCH_SIZE);
 }
 
-// The addresses of a guest or a hypervisor mean nothing in the mappings of the recorded machine.
 static space_view view_in_mode(uint32_t mode, space_view user) {
   if (mode == MODE_KERNEL)
     return kernel_view();
-  return mode >= MODE_HYPERVISOR ? user_view(NULL) : user;
+  return mode >= MODE_HYPERVISOR ? guest_view() : user;
 }
 
 static uint32_t mode_after(uint64_t marker) {
@@ -90,7 +89,18 @@ static void add_chain(sample_batch *batch, translator *addresses, cursor chain, 
   }
 }
 
-// With --call-graph lbr the branches are the calls that have not returned.
+// With --call-graph lbr the branches are the calls that have not returned. They take the place of
+// what the kernel made of the frame pointers, after the user's first address.
+static cursor without_user_callers(cursor chain) {
+  for (cursor ahead = chain; ahead.left;)
+    if (take_u64(&ahead) == USER_FOLLOWS) {
+      take_u64(&ahead);
+      chain.left -= ahead.left;
+      break;
+    }
+  return chain;
+}
+
 static void add_calls(sample_batch *batch, translator *addresses, cursor calls, space_view user) {
   for (const uint8_t *call; (call = take_bytes(&calls, BRANCH_SIZE));) {
     uint64_t site = load_u64(call, calls.is_big_endian);
@@ -135,11 +145,12 @@ bool sample_batch_add(sample_batch *batch, machine *state, const perf_event *eve
   translator *addresses = &state->addresses;
   size_t first_frame = batch->frame_count, first_branch = batch->branch_count;
   xh_address top = translate(addresses, view_in_mode(mode, user), raw.address);
-  add_chain(batch, addresses, raw.chain, mode, user);
-  if (event->branch_filter & BRANCHES_ARE_CALL_STACK)
+  bool has_calls = event->branch_filter & BRANCHES_ARE_CALL_STACK && raw.branches.left;
+  add_chain(batch, addresses, has_calls ? without_user_callers(raw.chain) : raw.chain, mode, user);
+  if (has_calls)
     add_calls(batch, addresses, raw.branches, user);
   else
-    add_branches(batch, addresses, raw.branches, mode >= MODE_HYPERVISOR ? user_view(NULL) : user);
+    add_branches(batch, addresses, raw.branches, mode >= MODE_HYPERVISOR ? guest_view() : user);
   batch->samples[batch->sample_count++] =
       (xh_sample){.time = raw.time,
                   .period = raw.period,

@@ -144,10 +144,12 @@ static void apply_mapping(translator *owner, const mapping *map, uint64_t addres
     return;
   const mapped_file *file = files_open(&owner->files, map->file);
   found->module = file->module;
-  if (!file->is_kernel_image) {
+  // Kernel addresses stay as /proc/kallsyms has them, unless the kernel's ELF file is at hand. That
+  // moves as a whole, and begins with its code.
+  if (!(found->flags & XH_ADDRESS_KERNEL)) {
     found->shift = map->offset - map->start;
     apply_segments(file->segments, address, found);
-  } else if (file->segments.count) { // the kernel moves as a whole, and begins with its code
+  } else if (file->is_kernel_image && file->segments.count) {
     found->shift = XH_AT(xh_segment, file->segments, 0)->address + map->offset - map->start;
   }
 }
@@ -163,6 +165,10 @@ static void cover_hole(const translator *owner, space_view view, uint64_t addres
 void find_span(translator *owner, space_view view, uint64_t address, span *found) {
   *found = (span){.version = view.version};
   owner->has_cached = true;
+  if (view.version == GUEST_VERSION) {
+    found->length = UINT64_MAX;
+    return;
+  }
   const mapping *map = find_overlap(view.space, address, address + 1);
   bool is_kernel = address >= UPPER_HALF || view.version == KERNEL_VERSION;
   if (!map && (map = find_overlap(owner->kernel, address, address + 1)))

@@ -50,7 +50,7 @@ address_space *space_share(address_space *space);
 void space_release(translator *owner, address_space **space);
 
 /* The versions that no process has. */
-enum { KERNEL_VERSION = 1, EMPTY_VERSION = 2 };
+enum { KERNEL_VERSION = 1, GUEST_VERSION = 2, EMPTY_VERSION = 3 };
 
 /* A space as it is now. Good until any space changes. */
 typedef struct space_view {
@@ -63,6 +63,9 @@ static inline space_view user_view(const address_space *space) {
 }
 
 static inline space_view kernel_view(void) { return (space_view){NULL, KERNEL_VERSION}; }
+
+/* The addresses of a guest or a hypervisor mean nothing in the recorded machine's mappings. */
+static inline space_view guest_view(void) { return (space_view){NULL, GUEST_VERSION}; }
 
 void find_span(translator *owner, space_view view, uint64_t address, span *found);
 

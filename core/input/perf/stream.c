@@ -99,6 +99,8 @@ static int32_t finish_at(record_stream *stream, uint64_t place) {
     stray = held(&stream->unpacked);
     place = stream->place;
   }
+  stream->place = place;
+  stream->is_damaged = stray > 0;
   if (stray && stream->counts_repairs)
     xh_feed_stray_bytes(stream->source->feed, stray, place);
   return XH_DONE;

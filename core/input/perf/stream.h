@@ -38,6 +38,7 @@ typedef struct record_stream {
   ZSTD_inBuffer packed; /* points into `stored` */
   bool may_unpack_more;
   uint64_t place;
+  bool is_damaged; /* it ended in stray bytes, from `place` on */
 } record_stream;
 
 /* XH_OK with a record that is valid until the next call, XH_DONE or XH_FAILED. Bytes that make no
