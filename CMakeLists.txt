@@ -4,6 +4,8 @@ project(xhost VERSION 1.0.0 LANGUAGES C
 
 option(XHOST_WERROR "Treat compiler warnings as errors" OFF)
 option(BUILD_TESTING "Build the tests" OFF)
+set(XHOST_SHORT_NAME AUTO CACHE STRING
+  "Install bin/xhost beside bin/xhost-trace: ON, OFF, or AUTO for unless X11 has that name")
 set(XHOST_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -24,6 +26,7 @@ if(XHOST_SANITIZE)
   add_link_options(-fsanitize=${XHOST_SANITIZE})
 endif()
 
+include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 
 # Not lib64 or a multiarch folder: the README gives one PATH line for every system.
@@ -32,6 +35,7 @@ set(XHOST_HOME lib/xhost-trace)
 add_subdirectory(sdk)
 add_subdirectory(core)
 add_subdirectory(plugins)
+install(DIRECTORY config DESTINATION ${CMAKE_INSTALL_DATADIR}/xhost-trace)
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)

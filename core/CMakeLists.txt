@@ -18,3 +18,8 @@ target_link_libraries(xhost-core PUBLIC
 add_executable(xhost main.c)
 target_link_libraries(xhost PRIVATE xhost-core)
 set_target_properties(xhost PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+install(TARGETS xhost DESTINATION ${XHOST_HOME}/bin)
+configure_file(${PROJECT_SOURCE_DIR}/cmake/install-links.cmake.in install-links.cmake @ONLY)
+install(CODE "cmake_policy(VERSION 3.20)")
+install(SCRIPT ${CMAKE_CURRENT_BINARY_DIR}/install-links.cmake)

@@ -1,3 +1,4 @@
+#include "check/check_plugin.h"
 #include "cli/command_line.h"
 #include "cli/config.h"
 #include "cli/help.h"
@@ -64,6 +65,8 @@ static int run(program *self, char **words) {
                      prepare(self, &out->stream, &error) && output_complete(out, &error);
   if (out)
     output_destroy(out);
+  if (is_prepared && self->wanted.action == ACTION_CHECK_PLUGIN)
+    return check_plugin(&self->wanted, &self->plugins);
   int status = !is_prepared                        ? report_failure(&error)
                : self->wanted.action == ACTION_RUN ? job_run(&self->work)
                                                    : STATUS_DONE;

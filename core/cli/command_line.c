@@ -174,9 +174,11 @@ static bool read_long_option(parser *line, const char *word) {
   if (!flag)
     return fail_memory(line->error);
   const char *name = flag + 2;
-  if (strcmp(name, "plugin") == 0)
+  if (strcmp(name, "check-plugin") == 0)
+    line->wanted->action = ACTION_CHECK_PLUGIN;
+  if (strcmp(name, "plugin") == 0 || strcmp(name, "check-plugin") == 0)
     return value || *line->words ? enter_plugin(line, value ? value : *line->words++)
-                                 : fail_usage(line->error, "--plugin needs a plugin's name");
+                                 : fail_usage(line->error, "%s needs a plugin's name", flag);
   found_option found;
   if (!find_option(line, name, 0, &found))
     return false;

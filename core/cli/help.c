@@ -98,6 +98,8 @@ void help_for_host(xh_output *out, loader *plugins) {
   xh_put(out, "\nInstead of a run:\n");
   put_entry(out, "    --print-config", HELP_COLUMN, "write this run as an INI file");
   put_entry(out, "    --list-plugins", HELP_COLUMN, "list the plugins and input formats");
+  put_entry(out, "    --check-plugin FILE", HELP_COLUMN,
+            "test a plugin against the rules of the ABI");
   put_entry(out, "    --version", HELP_COLUMN, "print the version");
   put_entry(out, "-h, --help", HELP_COLUMN, "print this");
   xh_put(out, "\nExit status: 0 done, 1 failed, 2 wrong usage, 3 diff found a regression.\n");

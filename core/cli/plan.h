@@ -33,6 +33,7 @@ typedef enum plan_action {
   ACTION_VERSION,
   ACTION_LIST_PLUGINS,
   ACTION_PRINT_CONFIG,
+  ACTION_CHECK_PLUGIN,
   ACTION_NONE, /* all has been done, as after another tool's --help */
 } plan_action;
 

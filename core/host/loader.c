@@ -66,6 +66,10 @@ static const loaded_plugin *keep(loader *plugins, const xh_head *head, const cha
   return NULL;
 }
 
+const loaded_plugin *loader_adopt(loader *plugins, const xh_head *head, failure *error) {
+  return keep(plugins, head, NULL, error);
+}
+
 static bool read_descriptor(const char *path, const xh_head **head, failure *error) {
   if (access(path, R_OK) != 0)
     return fail(error, "%s", strerror(errno));
@@ -129,7 +133,7 @@ const loaded_plugin *loader_load(loader *plugins, const char *name, failure *err
   if (find_file(plugins, name, path))
     return load_file(plugins, path, error);
   if (find_command(name))
-    return keep(plugins, &find_command(name)->head, NULL, error);
+    return loader_adopt(plugins, &find_command(name)->head, error);
   const char *similar = is_in_folder(".", name, path) ? path : loader_suggest(plugins, name);
   if (similar)
     failure_set(error, true, "there is no plugin '%s'%s; did you mean %s?", name,

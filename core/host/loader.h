@@ -41,6 +41,8 @@ const char *loader_home(loader *plugins);
 
 /* `name` is "graph", "graph.so", or a path with a slash. */
 const loaded_plugin *loader_load(loader *plugins, const char *name, failure *error);
+/* Takes in a descriptor that is compiled into the host. */
+const loaded_plugin *loader_adopt(loader *plugins, const xh_head *head, failure *error);
 /* Whether a plugin or a built-in command has this name, which has no slash. */
 bool loader_has(const loader *plugins, const char *name);
 /* Loads the built-in commands and every plugin in the folders, passing over what fails. */

@@ -1,0 +1,70 @@
+import pytest
+import streams
+from harness import account, write, xhost
+from traces import basic_log, events, expected_calls, random_trace, yaml_map
+
+NAMES = ["main", "loop", "work", "leaf"]
+TRACE = events("+1 1000, +2 1010, +3 1020, +4 1030, -4 1040, -3 1060, -2 1080, +4 1085, -4 1090,"
+               "-1 1100") + events("+3 1005, -3 1012", thread=2, process=7)
+
+
+def tree(*filters):
+    nodes = xhost("tree", "-f", "json", "-m", write("map", yaml_map(NAMES)),
+                  write("t", basic_log(TRACE)), *filters).json["nodes"]
+    paths = {None: ""}
+    for node in nodes:
+        paths[node["id"]] = f"{paths[node['parent']]}/{node['name']}"
+    return {paths[node["id"]]: (node["sum"], node["self"]) for node in nodes}
+
+
+@pytest.mark.parametrize("filters, expected", [
+    (["--thread", "2"], {"/work": (7, 7)}),
+    (["--thread", "9, 7:2"], {"/work": (7, 7)}),
+    (["--thread", "1", "--exclude", "^loop$"],
+     {"/main": (100, 55), "/main/work": (40, 30), "/main/work/leaf": (10, 10), "/main/leaf": (5, 5)}),
+    (["--include", "main", "--include", "leaf"], {"/main": (100, 85), "/main/leaf": (15, 15)}),
+    (["--root", "loop", "--exclude", "work"], {"/loop": (70, 60), "/loop/leaf": (10, 10)}),
+    (["--from", "1065", "--to", "1087"],
+     {"/main": (22, 5), "/main/loop": (15, 15), "/main/leaf": (2, 2)}),
+    (["--from", "65ns", "--to", "0.087us"],
+     {"/main": (22, 5), "/main/loop": (15, 15), "/main/leaf": (2, 2)})])
+def test_filters(filters, expected):
+    assert tree(*filters) == expected
+
+
+def test_clipped_calls_are_no_latencies():
+    rows = account("--from", "1025", write("t", basic_log(TRACE)))
+    assert {id: row["count"] for id, row in rows.items()} == {4: 2}
+
+
+def test_a_filter_that_matches_nothing_is_pointed_out():
+    stderr = xhost("--exclude", "mian", "--thread", "1,5", write("t", basic_log(TRACE))).stderr
+    assert "--exclude 'mian' matches no" in stderr and "--thread 5 matches no" in stderr
+
+
+@pytest.mark.parametrize("filters, cause", [
+    (["--thread", "main"], "TID"), (["--root", "("], "regular expression"),
+    (["--from", "2ms", "--to", "1ms"], "later than"), (["--to", "1.5"], "1.5ms")])
+def test_bad_filters(filters, cause):
+    assert cause in xhost(*filters, write("t", basic_log(TRACE)), status=2).stderr
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_excluding_keeps_the_totals_of_other_roots(seed):
+    records = random_trace(seed, 5000, damage=0.01)
+    calls = streams.calls("--exclude", "#[23]", write("t", basic_log(records)))
+    kept = [call for call in expected_calls(records) if call.path[-1] not in (2, 3)]
+    assert sorted((call.start, call.duration) for call in calls) == sorted(
+        (call.start, call.duration) for call in kept)
+    assert sum(call.self for call in calls) == sum(
+        call.duration for call in kept if set(call.path[:-1]) <= {2, 3})
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_two_windows_add_up_to_the_whole(seed):
+    records = random_trace(seed, 5000, damage=0.01)
+    trace = write("t", basic_log(records))
+    middle = records[2500].time - seed
+    whole, early, late = [sum(call.self for call in streams.calls(trace, *window))
+                          for window in ([], ["--to", middle], ["--from", middle])]
+    assert early and late and early + late == whole

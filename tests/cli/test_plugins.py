@@ -1,0 +1,93 @@
+"""Loading plugins, and what the host does when one misbehaves."""
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from harness import BUILD, TEST_PLUGINS, write, xhost
+from traces import basic_log, events, random_trace
+
+FAULTY = TEST_PLUGINS / "faulty.so"
+
+
+@pytest.fixture
+def trace():
+    return write("t", basic_log(events("+1 1, +2 2, -2 3, -1 4")))
+
+
+@pytest.mark.parametrize("version, status, expected", [
+    ("shorter", 0, "20"), ("longer", 0, "20 finished"), ("major", 1, "ABI version 2"),
+    ("role", 1, "newer xhost"), ("stub", 1, "too short"), ("null", 1, "descriptor is missing")])
+def test_descriptors_of_other_versions(trace, version, status, expected):
+    result = xhost(TEST_PLUGINS / "other_version.so", trace, status=status,
+                   env={**os.environ, "XHOST_TEST_VERSION": version})
+    assert result.stdout == expected if status == 0 else expected in result.stderr
+
+
+@pytest.mark.parametrize("name, status, cause", [
+    (TEST_PLUGINS / "no_entry.so", 1, "does not export xhost_plugin_v1"),
+    ("./t", 1, "cannot be loaded"), ("./gone.so", 1, "No such file"),
+    ("grpah", 2, "did you mean graph?"), ("grpah.so", 2, "did you mean graph?"),
+    ("zzzzzz", 2, "--list-plugins")])
+def test_what_is_no_plugin(trace, name, status, cause):
+    assert cause in xhost("--plugin", name, trace, status=status).stderr
+
+
+def test_plugins_are_not_found_through_the_current_folder(trace):
+    shutil.copy(TEST_PLUGINS / "count_calls.so", "mine.so")
+    environment = {**os.environ, "XHOST_PLUGIN_PATH": "::"}
+    assert "did you mean ./mine.so?" in xhost("mine.so", trace, status=2, env=environment).stderr
+    assert xhost("./mine.so", trace).stdout == "2\n"
+
+
+def test_the_order_of_plugin_folders(trace):
+    for folder, plugin in [("option", "count_calls.so"), ("variable", "faulty.so")]:
+        Path(folder).mkdir()
+        shutil.copy(TEST_PLUGINS / plugin, f"{folder}/graph.so")
+    environment = {**os.environ, "XHOST_PLUGIN_PATH": "missing:variable"}
+    assert xhost("graph", trace, env=environment).stdout == "2"
+    assert xhost("graph", trace, "--plugin-dir", "option", env=environment).stdout == "2\n"
+
+
+@pytest.mark.parametrize("fault, cause", [
+    ("error", "faulty: out of \\x1b[31mluck"), ("silent", "faulty: the plugin failed")])
+def test_a_failing_plugin_stops_alone(trace, fault, cause):
+    write("a", "old")
+    result = xhost("--plugin", FAULTY, "--fault", fault, "-o", "a", "--plugin", "graph", "-o", "b",
+                   trace, status=1)
+    assert cause in result.stderr
+    assert sorted(os.listdir()) == ["a", "b", "t"] and Path("a").read_text() == "old"
+    assert Path("b").read_bytes() == xhost("graph", trace).bytes
+
+
+@pytest.mark.parametrize("fault, cause", [("crash", "crashed: segm"), ("exit", "called exit")])
+def test_a_crash_is_reported_under_the_plugins_name(trace, fault, cause):
+    result = xhost("--plugin", "graph", "-o", "b", "--plugin", FAULTY, "--fault", fault, "-o", "a",
+                   trace, status=None)
+    assert result.status != 0 and f"plugin faulty {cause}" in result.stderr
+    assert os.listdir() == ["t"]
+
+
+def test_a_plugin_that_has_had_enough_still_finishes():
+    trace = write("t", basic_log(random_trace(1, 20000)))
+    seen = int(xhost(FAULTY, "--fault", "done", "--jobs", 1, trace).stdout)
+    assert 0 < seen < int(xhost(FAULTY, trace).stdout)
+
+
+@pytest.mark.parametrize("plugin", sorted((BUILD / "plugins").glob("*.so")), ids=lambda p: p.stem)
+def test_bundled_plugins_pass_the_check(plugin):
+    assert f"passed  {plugin.stem}" in xhost("--check-plugin", plugin).stdout
+
+
+@pytest.mark.parametrize("fault, finding", [
+    ("stride", "wider items"), ("kinds", "unknown kinds"), ("batches", "batches of one"),
+    ("global", "two instances"), ("workers", "several workers"), ("error", "refuses all"),
+    ("exit", "status 7")])
+def test_the_check_finds_each_mistake(fault, finding):
+    lines = xhost("--check-plugin", FAULTY, "--fault", fault, status=1).stdout.splitlines()
+    failures = [line for line in lines if line.startswith("FAILED")]
+    assert failures and all(finding in line for line in failures)
+
+
+def test_the_check_takes_the_users_input(trace):
+    assert "ok      your input, wider items" in xhost("--check-plugin", FAULTY, trace).stdout
