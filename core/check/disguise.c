@@ -6,7 +6,7 @@
 #include <xhost/xhost.h>
 
 enum {
-  EXTRA_BYTES = 24,
+  EXTRA_BYTES = 40,
   FILLER = 0xa5,
   NEW_KIND = 200,
   NEW_RECORD_FLAG = 0x80,

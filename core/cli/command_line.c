@@ -179,13 +179,13 @@ static bool read_long_option(parser *line, const char *word) {
   if (strcmp(name, "plugin") == 0 || strcmp(name, "check-plugin") == 0)
     return value || *line->words ? enter_plugin(line, value ? value : *line->words++)
                                  : fail_usage(line->error, "%s needs a plugin's name", flag);
+  bool is_negated = !value && strncmp(name, "no-", 3) == 0 && !look_up(line, name, 0).option;
   found_option found;
-  if (!find_option(line, name, 0, &found))
+  if (!find_option(line, is_negated ? name + 3 : name, 0, &found))
     return false;
-  if (found.option)
-    return take_value(line, found, value);
-  if (!value && strncmp(name, "no-", 3) == 0 && (found = look_up(line, name + 3, 0)).option &&
-      found.option->type == XH_FLAG)
+  if (look_up(line, name, 0).option)
+    return take_value(line, look_up(line, name, 0), value);
+  if (found.option && found.option->type == XH_FLAG)
     return take_value(line, found, "false");
   return refuse_option(line, flag, name);
 }

@@ -28,7 +28,7 @@ const xh_option *option_lettered(xh_array options, char letter) {
 
 void options_consider(xh_array options, xh_suggestion *suggestion) {
   XH_EACH (xh_option, option, options) {
-    if (!(option->flags & XH_OPTION_HIDDEN))
+    if (option->help)
       xh_consider(suggestion, option->name);
   }
 }

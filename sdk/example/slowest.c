@@ -9,9 +9,8 @@ typedef struct slowest {
 
 static int32_t on_records(void *state, const xh_host *host, const xh_batch *batch) {
   (void)host;
-  XH_EACH (xh_record, record, batch->items) {
-    ((slowest *)state)->entries += xh_is_entry(record) != 0;
-  }
+  XH_EACH (xh_record, record, batch->items)
+    ((slowest *)state)->entries += xh_is_entry(record);
   return XH_OK;
 }
 

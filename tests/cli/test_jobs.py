@@ -42,7 +42,7 @@ def test_samples_give_the_same_output_for_any_number_of_jobs():
 def test_the_first_error_is_the_same_for_any_number_of_jobs():
     trace = write("t", basic_log(random_trace(3, 30000, damage=0.0002)) + b"cut")
     errors = {xhost("--strict", "--jobs", jobs, trace, status=1).stderr for jobs in (1, 2, 7)}
-    assert len(errors) == 1 and "has no exit" in errors.pop()
+    assert len(errors) == 1 and "--strict allows no repair" in errors.pop()
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -32,6 +32,11 @@
 #define XH_END_C
 #endif
 
+/* The kit is linked into each plugin. Its structs never reach the host, so they may be padded. */
+#define XH_BEGIN_KIT                                                                               \
+  XH_BEGIN_C _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wpadded\"")
+#define XH_END_KIT _Pragma("GCC diagnostic pop") XH_END_C
+
 #define XH_PRINTF(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
 
 XH_BEGIN_C

@@ -7,6 +7,7 @@
 #ifndef XHOST_EVENTS_H
 #define XHOST_EVENTS_H
 
+#include <stdbool.h>
 #include <xhost/abi.h>
 
 #define XH_RECORD_ENTRY 0u
@@ -17,7 +18,7 @@
 #define XH_RECORD_TYPED_EVENT 5u
 
 /* Flags of calls. An exit record that was supplied in place of a missing one has one of the first
- * three too. */
+ * three too, and so has an entry that was supplied at the start of the time window. */
 #define XH_CALL_UNWOUND 0x01u  /* it had no exit, and ended with a caller */
 #define XH_CALL_OPEN 0x02u     /* it was running at its thread's last record, and ends there */
 #define XH_CALL_CLIPPED 0x04u  /* it reaches out of the time window, and was cut to fit */
@@ -105,11 +106,11 @@ typedef struct xh_batch {
   void *worker;     /* this worker's state, if xh_plugin.worker_size is set */
 } xh_batch;
 
-static inline int xh_is_entry(const xh_record *record) {
+static inline bool xh_is_entry(const xh_record *record) {
   return record->kind == XH_RECORD_ENTRY || record->kind == XH_RECORD_ENTRY_WITH_ARGUMENTS;
 }
 
-static inline int xh_is_exit(const xh_record *record) {
+static inline bool xh_is_exit(const xh_record *record) {
   return record->kind == XH_RECORD_EXIT || record->kind == XH_RECORD_TAIL_EXIT;
 }
 

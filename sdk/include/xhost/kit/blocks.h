@@ -6,7 +6,7 @@
 #include <xhost/kit/vector.h>
 #include <xhost/results.h>
 
-XH_BEGIN_C
+XH_BEGIN_KIT
 
 typedef struct xh_span {
   uint64_t first; /* block */
@@ -61,5 +61,5 @@ uint32_t xh_part_at(const xh_breakdown *breakdown, uint64_t address);
 size_t xh_hottest_parts(const xh_breakdown *breakdown, uint64_t first, uint64_t last,
                         xh_part_total *hottest, size_t room);
 
-XH_END_C
+XH_END_KIT
 #endif

@@ -7,7 +7,7 @@
 #include <xhost/kit/names.h>
 #include <xhost/kit/strings.h>
 
-XH_BEGIN_C
+XH_BEGIN_KIT
 
 /* How each file begins, up to its first event. While that is so to the byte, the `chrome` source
  * takes entries and exits in the order of the file, even where the clock ran backwards. */
@@ -64,5 +64,5 @@ void xh_chrome_finish(xh_chrome *chrome);
 /* Also safe on a zeroed writer. */
 void xh_chrome_deinit(xh_chrome *chrome);
 
-XH_END_C
+XH_END_KIT
 #endif

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <xhost/abi.h>
 
-XH_BEGIN_C
+XH_BEGIN_KIT
 
 /* From cream at 0 through orange to dark red at 1. */
 uint32_t xh_heat_colour(double heat);
@@ -14,5 +14,5 @@ uint32_t xh_change_colour(double change);
 /* Whether white text reads better on it than black. */
 bool xh_is_dark(uint32_t colour);
 
-XH_END_C
+XH_END_KIT
 #endif

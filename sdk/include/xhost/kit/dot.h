@@ -4,7 +4,7 @@
 
 #include <xhost/kit/escape.h>
 
-XH_BEGIN_C
+XH_BEGIN_KIT
 
 /* Graphviz refuses a string of more than 16 KB. Two names of this many characters stay below. */
 #define XH_DOT_LONGEST_NAME 1000u
@@ -27,5 +27,5 @@ void xh_put_dot_name(xh_output *out, const char *name, size_t width);
 /* The attributes, after a space, that fill a node and keep its label legible. */
 void xh_put_dot_fill(xh_output *out, uint32_t colour);
 
-XH_END_C
+XH_END_KIT
 #endif

@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <xhost/kit/write.h>
 
-XH_BEGIN_C
+XH_BEGIN_KIT
 
 typedef void (*xh_escaper)(xh_output *out, const char *text);
 
@@ -35,5 +35,5 @@ typedef const char *(*xh_replacer)(uint32_t character);
  */
 void xh_put_replacing(xh_output *out, const char *text, xh_replacer replace, const char *backslash);
 
-XH_END_C
+XH_END_KIT
 #endif

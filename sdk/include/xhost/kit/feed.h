@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <xhost/source.h>
 
-XH_BEGIN_C
+XH_BEGIN_KIT
 
 XH_PRINTF(4, 5)
 void xh_feed_report(const xh_feed *feed, uint32_t level, uint64_t place, const char *format, ...);
@@ -35,5 +35,5 @@ static inline bool xh_feed_record(const xh_feed *feed, const xh_record *record) 
   return true;
 }
 
-XH_END_C
+XH_END_KIT
 #endif

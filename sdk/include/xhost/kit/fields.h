@@ -8,6 +8,8 @@
 #include <xhost/kit/write.h>
 
 /* Set `out` and `is_csv`. It may be used for one row after another. */
+XH_BEGIN_KIT
+
 typedef struct xh_fields {
   xh_output *out;
   bool is_csv;
@@ -37,7 +39,7 @@ static inline bool xh_field_if(xh_fields *fields, const char *key, bool is_known
 static inline void xh_real_field(xh_fields *fields, const char *key, double value) {
   if (!xh_field_if(fields, key, isfinite(value)))
     return;
-  if (value >= 0 && value < 0x1p64 && value == (double)(uint64_t)value)
+  if (value >= 0 && value < 18446744073709551616.0 && value == (double)(uint64_t)value)
     xh_put_unsigned(fields->out, (uint64_t)value);
   else
     xh_printf(fields->out, "%.12g", value);
@@ -49,4 +51,5 @@ static inline void xh_end_fields(xh_fields *fields) {
   fields->has_field = false;
 }
 
+XH_END_KIT
 #endif

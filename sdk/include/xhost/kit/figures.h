@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <xhost/kit/units.h>
 
-XH_BEGIN_C
+XH_BEGIN_KIT
 
 /* The `values` of a choice that stores an xh_figure. The first word is the plugin's to choose. */
 #define XH_FIGURE_WORDS(first)                                                                     \
@@ -42,5 +42,5 @@ double xh_figure_in_seconds(const xh_host *host, const xh_stats *stats, xh_figur
 /* All the time spent in these calls, open ones too, with recursion counted once. */
 uint64_t xh_time_spent(const xh_stats *stats);
 
-XH_END_C
+XH_END_KIT
 #endif

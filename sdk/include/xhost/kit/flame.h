@@ -8,7 +8,7 @@
 #include <xhost/kit/write.h>
 #include <xhost/results.h>
 
-XH_BEGIN_C
+XH_BEGIN_KIT
 
 /* Rows below this are part of a remainder. */
 #define XH_FLAME_DEPTH 1000u
@@ -79,5 +79,5 @@ void xh_put_inputs_title(xh_output *out, const xh_host *host);
 /* "thread 5 (worker)", with the process if threads of several are known. Not escaped. */
 void xh_put_thread_title(xh_output *out, const xh_host *host, uint32_t thread);
 
-XH_END_C
+XH_END_KIT
 #endif

@@ -6,7 +6,7 @@
 #include <xhost/kit/walk.h>
 #include <xhost/output.h>
 
-XH_BEGIN_C
+XH_BEGIN_KIT
 
 #define XH_FOLDED_COUNTS 0x1u /* the number of calls in place of self time */
 #define XH_FOLDED_ZEROS 0x2u  /* also the lines whose figure is 0 */
@@ -17,5 +17,5 @@ XH_BEGIN_C
 bool xh_put_folded(xh_output *out, const xh_host *host, xh_array nodes, uint32_t order,
                    uint32_t flags);
 
-XH_END_C
+XH_END_KIT
 #endif

@@ -12,7 +12,7 @@
 #include <xhost/kit/write.h>
 #include <xhost/options.h>
 
-XH_BEGIN_C
+XH_BEGIN_KIT
 
 #define XH_CACHE_LINE 64u
 #define XH_LARGEST_BLOCK 0x10000000000u
@@ -106,5 +106,5 @@ typedef struct xh_heat_picture {
 /* Needs a total above 0. False when memory runs out. */
 bool xh_put_heat_svg(xh_output *out, const xh_heat *heat, const xh_heat_picture *picture);
 
-XH_END_C
+XH_END_KIT
 #endif

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <xhost/abi.h>
 
-XH_BEGIN_C
+XH_BEGIN_KIT
 
 typedef struct xh_map_slot {
   uint64_t key;
@@ -57,5 +57,5 @@ static inline uint32_t xh_map_number(xh_map *map, uint64_t key) {
 
 void xh_map_deinit(xh_map *map);
 
-XH_END_C
+XH_END_KIT
 #endif

@@ -5,7 +5,7 @@
 
 #include <xhost/results.h>
 
-XH_BEGIN_C
+XH_BEGIN_KIT
 
 /* The most sampled of the user's binaries, or without -m of all files. A note says which, unless
  * the user named just one. 0 after reporting why there is none: if the user's have no samples, the
@@ -15,5 +15,5 @@ uint32_t xh_choose_module(const xh_host *host);
 /* The same choice without any message, for a plugin that can do without. */
 uint32_t xh_find_module(const xh_host *host);
 
-XH_END_C
+XH_END_KIT
 #endif

@@ -5,7 +5,7 @@
 #include <xhost/kit/escape.h>
 #include <xhost/kit/vector.h>
 
-XH_BEGIN_C
+XH_BEGIN_KIT
 
 /* Set `host` and `escape`, and zero the rest. */
 typedef struct xh_names {
@@ -38,5 +38,5 @@ const char *xh_short_name(xh_buffer *buffer, const char *name);
  * with or without '#', or its name without return type, template arguments and parameters. */
 bool xh_function_is(const xh_host *host, uint32_t function, const char *wanted);
 
-XH_END_C
+XH_END_KIT
 #endif

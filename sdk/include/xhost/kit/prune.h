@@ -5,7 +5,7 @@
 #include <xhost/kit/vector.h>
 #include <xhost/options.h>
 
-XH_BEGIN_C
+XH_BEGIN_KIT
 
 typedef struct xh_pruning {
   double min_share;   /* in percent of the root's weight */
@@ -52,5 +52,5 @@ typedef struct xh_graph {
 int32_t xh_prune(const xh_host *host, xh_graph *graph, xh_pruning rules);
 void xh_graph_deinit(xh_graph *graph);
 
-XH_END_C
+XH_END_KIT
 #endif

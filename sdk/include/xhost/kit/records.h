@@ -5,7 +5,7 @@
 
 #include <xhost/kit/feed.h>
 
-XH_BEGIN_C
+XH_BEGIN_KIT
 
 typedef struct xh_record_writer {
   const xh_feed *feed;
@@ -35,5 +35,5 @@ static inline bool xh_write_record(xh_record_writer *writer, xh_record record) {
   return true;
 }
 
-XH_END_C
+XH_END_KIT
 #endif

@@ -4,7 +4,7 @@
 
 #include <xhost/diagnostics.h>
 
-XH_BEGIN_C
+XH_BEGIN_KIT
 
 XH_PRINTF(3, 4) void xh_report(const xh_host *host, uint32_t level, const char *format, ...);
 
@@ -13,5 +13,5 @@ XH_PRINTF(3, 4) void xh_report(const xh_host *host, uint32_t level, const char *
 #define xh_bad_usage(host, ...) (xh_report((host), XH_ERROR, __VA_ARGS__), XH_BAD_USAGE)
 #define xh_out_of_memory(host) xh_fail((host), "out of memory")
 
-XH_END_C
+XH_END_KIT
 #endif

@@ -7,7 +7,7 @@
 #include <xhost/kit/vector.h>
 #include <xhost/kit/write.h>
 
-XH_BEGIN_C
+XH_BEGIN_KIT
 
 typedef struct xh_strings {
   XH_VECTOR(xh_text) texts; /* each ends in NUL, and stays where it is until xh_strings_deinit */
@@ -25,5 +25,5 @@ uint32_t xh_strings_number(xh_strings *strings, const void *bytes, size_t size);
 const char *xh_strings_keep(xh_strings *strings, const char *text);
 void xh_strings_deinit(xh_strings *strings);
 
-XH_END_C
+XH_END_KIT
 #endif

@@ -4,7 +4,7 @@
 
 #include <xhost/abi.h>
 
-XH_BEGIN_C
+XH_BEGIN_KIT
 
 /* Set `typed`, and zero the rest. */
 typedef struct xh_suggestion {
@@ -15,5 +15,5 @@ typedef struct xh_suggestion {
 
 void xh_consider(xh_suggestion *suggestion, const char *candidate);
 
-XH_END_C
+XH_END_KIT
 #endif

@@ -6,7 +6,7 @@
 #include <xhost/kit/vector.h>
 #include <xhost/kit/write.h>
 
-XH_BEGIN_C
+XH_BEGIN_KIT
 
 typedef struct xh_table xh_table;
 
@@ -19,5 +19,5 @@ XH_PRINTF(2, 3) void xh_table_cellf(xh_table *table, const char *format, ...);
 bool xh_table_write(xh_table *table, xh_output *out);
 void xh_table_destroy(xh_table *table);
 
-XH_END_C
+XH_END_KIT
 #endif

@@ -5,7 +5,7 @@
 #include <xhost/options.h>
 #include <xhost/results.h>
 
-XH_BEGIN_C
+XH_BEGIN_KIT
 
 /* Returned by value, so `xh_count_label(n).text` can be an argument of printf. */
 typedef struct xh_label {
@@ -40,5 +40,5 @@ uint64_t xh_value_at_rank(const xh_stats *stats, uint64_t rank);
 /* The sample standard deviation, dividing by count - 1. NaN below two values. */
 double xh_deviation(uint64_t count, uint64_t sum, xh_wide squares);
 
-XH_END_C
+XH_END_KIT
 #endif

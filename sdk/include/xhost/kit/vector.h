@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <xhost/abi.h>
 
-XH_BEGIN_C
+XH_BEGIN_KIT
 
 #define XH_VECTOR(type)                                                                            \
   struct {                                                                                         \
@@ -47,5 +47,5 @@ bool xh_vector_reserve(void *items_pointer, size_t *capacity, size_t needed, siz
 bool xh_vector_extend(void *items_pointer, size_t *count, size_t *capacity, size_t needed,
                       size_t item_size);
 
-XH_END_C
+XH_END_KIT
 #endif

@@ -13,7 +13,7 @@
 #include <xhost/kit/vector.h>
 #include <xhost/results.h>
 
-XH_BEGIN_C
+XH_BEGIN_KIT
 
 /* Orders of siblings. Roots are first grouped by process and thread id; ties go by function id. */
 #define XH_WALK_FIRST_CALLED 0u
@@ -43,5 +43,5 @@ void xh_walk_skip(xh_walk *walk);
 /* False if the walk ended early because memory ran out. */
 bool xh_walk_deinit(xh_walk *walk);
 
-XH_END_C
+XH_END_KIT
 #endif

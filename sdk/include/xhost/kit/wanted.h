@@ -5,7 +5,7 @@
 #include <xhost/kit/vector.h>
 #include <xhost/options.h>
 
-XH_BEGIN_C
+XH_BEGIN_KIT
 
 /* Set the first three fields, and zero the rest. */
 typedef struct xh_wanted {
@@ -28,5 +28,5 @@ int32_t xh_check_wanted(const xh_wanted *wanted);
 
 void xh_wanted_deinit(xh_wanted *wanted);
 
-XH_END_C
+XH_END_KIT
 #endif

@@ -4,7 +4,7 @@
 
 #include <xhost/kit/heat.h>
 
-XH_BEGIN_C
+XH_BEGIN_KIT
 
 /* Blocks that all have one count. The sums take in the hotter groups too. */
 typedef struct xh_curve_group {
@@ -39,5 +39,5 @@ bool xh_put_working_set_table(xh_output *out, const xh_heat *heat);
 /* The curves and that table, in some 20 KB. `is_embedded` is as in xh_heat_picture. */
 bool xh_put_working_set_svg(xh_output *out, const xh_heat *heat, bool is_embedded);
 
-XH_END_C
+XH_END_KIT
 #endif

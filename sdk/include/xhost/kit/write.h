@@ -6,7 +6,7 @@
 #include <string.h>
 #include <xhost/output.h>
 
-XH_BEGIN_C
+XH_BEGIN_KIT
 
 /* Bytes that belong to someone else. */
 typedef struct xh_text {
@@ -92,5 +92,5 @@ void xh_buffer_clear(xh_buffer *buffer);
 /* Also safe on a zeroed buffer. */
 void xh_buffer_deinit(xh_buffer *buffer);
 
-XH_END_C
+XH_END_KIT
 #endif

@@ -5,12 +5,12 @@
 
 #include <xhost/kit/write.h>
 
-XH_BEGIN_C
+XH_BEGIN_KIT
 
 /* Always a string: a byte that is not UTF-8 is spelled as the four characters \xNN. */
 void xh_put_yaml(xh_output *out, const char *text);
 /* Reads back byte for byte: a string if the bytes are UTF-8, else !!binary. */
 void xh_put_yaml_bytes(xh_output *out, const void *bytes, size_t size);
 
-XH_END_C
+XH_END_KIT
 #endif
