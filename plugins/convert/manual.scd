@@ -43,7 +43,8 @@ order. Filters such as *--thread* and *--from* cut a part out of a large trace.
 	name are told apart by a number in _namesake_.
 
 The last two need the clock's frequency. If neither the input nor *--frequency*
-gives it, a tick is taken for a nanosecond, with a warning.
+gives it, a tick is taken for a nanosecond, with a warning. Reading them
+back gives the calls alone; only *yaml* brings back both arguments and events.
 
 # EXAMPLES
 
