@@ -70,7 +70,7 @@ static void read_line(FILE *stream, char *text) {
 static void read_sources(listing *view, const char *binary) {
   XH_SORT(view->lines, in_source_order);
   FILE *stream = NULL;
-  uint32_t number = 0;
+  uint32_t number = 0, missing = 0;
   for (size_t i = 0; i < view->lines.count; i++) {
     hot_line *line = &view->lines.items[i];
     if (i == 0 || strcmp(line->place->file, line[-1].place->file) != 0) {
@@ -78,6 +78,9 @@ static void read_sources(listing *view, const char *binary) {
         fclose(stream);
       stream = open_source(binary, line->place->file);
       number = 0;
+      if (!stream && !missing++)
+        xh_report(view->code->host, XH_NOTE, "cannot read %s, so its lines have no text",
+                  line->place->file);
     } else if (line->place->line == number) {
       memcpy(line->source, line[-1].source, sizeof line->source);
     }

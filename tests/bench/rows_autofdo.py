@@ -1,0 +1,51 @@
+"""Profiles of 100 MB of generated branch samples, with workload.cpp as the program."""
+import shutil
+
+from harness import ROOT, XHOST, run
+from perfdata import Binary, write_branch_samples
+
+# create_gcov reads nothing newer than DWARF 4. The fixed build id lets one recording fit both links.
+COMPILE = ["g++", "-O2", "-gdwarf-4", "-fno-pie", "-c"]
+LINK = ["g++", "-no-pie", "-pthread", "-Wl,--build-id=0x" + "5a" * 20]
+PADDED_DWARF_BYTES = 120 << 20
+
+
+def link_padded(folder):
+    """The same code at the same addresses, then private copies of it that never run."""
+    (folder / "padding.ld").write_text("SECTIONS { .padding : { *(.text .text.*) } }")
+    run("ld", "-r", "--force-group-allocation", "-T", "padding.ld", "workload.o", "-o", "padding.o",
+        cwd=folder)
+    run("objcopy", "--wildcard", "--localize-symbol=*", "padding.o", cwd=folder)
+    sizes = [row.split() for row in run("size", "-A", folder / "padding.o").stdout.splitlines()]
+    copies = PADDED_DWARF_BYTES // sum(int(row[1]) for row in sizes if row and row[0] in (
+        ".debug_info", ".debug_line", ".debug_loc", ".debug_ranges"))
+    run(*LINK, "workload.o", *["padding.o"] * copies, "-o", "padded", cwd=folder)
+
+
+def record(folder):
+    folder.mkdir(exist_ok=True)
+    run(*COMPILE, ROOT / "tests/bench/workload.cpp", "-o", folder / "workload.o")
+    run(*LINK, "workload.o", "-o", "program", cwd=folder)
+    link_padded(folder)
+    write_branch_samples(folder / "perf.data", Binary(folder / "program"), 128_000)
+
+
+def rows(bench):
+    folder = bench.once("autofdo", record)
+    binary, recording = f"--binary={folder}/program", folder / "perf.data"
+
+    def ours(program, *words):
+        return [XHOST, "autofdo", *words, "-m", folder / program, recording]
+
+    what = "100 MB of branch samples"
+    bench.faster(f"autofdo -f llvm, {what}", ours("program"), "llvm-profgen",
+                 ["llvm-profgen-22", binary, f"--perfdata={recording}", "--format=text", "-o",
+                  folder / "peer.prof"], times=10, memory=4)
+    if shutil.which("create_gcov"):
+        bench.faster(f"autofdo -f gcc, {what}", ours("program", "-f", "gcc"), "create_gcov",
+                     ["create_gcov", binary, f"--profile={recording}", f"--gcov={folder}/peer.afdo"],
+                     times=10)
+    if run(*ours("padded")).stdout != run(*ours("program")).stdout:
+        raise SystemExit("code that never ran changed the profile")
+    bench.within("autofdo, binary with 120 MB more DWARF", ours("padded"), "without it",
+                 ours("program"), times=2)
