@@ -95,18 +95,35 @@ static bool weigh_functions(sampled_code *code, xh_array symbols, xh_strings *na
   return true;
 }
 
-// The cold piece of a hot function is kept too: its zeros are worth knowing.
-static void keep_hot_functions(sampled_code *code, xh_array symbols, const xh_strings *names,
-                               const weights *by_name) {
+// The cold piece of a hot function is wanted without samples too: its zeros are worth knowing. But
+// if several pieces have one symbol, nothing here says whose each is.
+static bool name_idle_pieces(sampled_code *code, xh_array symbols, const xh_strings *names) {
+  xh_strings seen = {0};
+  indexes first_seen = {0}; // routines, by their number in `seen`
+  bool has_memory = true;
+  for (uint32_t i = 0; has_memory && i < code->routines.count; i++) {
+    routine *part = &code->routines.items[i];
+    const char *symbol = XH_AT(xh_extent, symbols, part->first_symbol)->name;
+    if (part->weight || !(part->is_piece = is_split_piece(symbol)))
+      continue;
+    uint32_t number = xh_strings_number(&seen, symbol, strlen(symbol));
+    if (number < first_seen.count)
+      code->routines.items[first_seen.items[number]].name = XH_NONE;
+    else if ((has_memory = number != XH_NONE && XH_PUSH(first_seen, i)))
+      part->name = xh_strings_find(names, symbol, dialect_name_length(code->reader, symbol));
+  }
+  xh_strings_deinit(&seen);
+  free(first_seen.items);
+  return has_memory;
+}
+
+static void keep_hot_functions(sampled_code *code, const weights *by_name) {
   for (size_t i = 0; i < by_name->count; i++) {
     code->left_out += by_name->items[i] <= code->threshold;
     code->heaviest = by_name->items[i] > code->heaviest ? by_name->items[i] : code->heaviest;
   }
   for (size_t i = 0; i < code->routines.count; i++) {
     routine *part = &code->routines.items[i];
-    const char *symbol = XH_AT(xh_extent, symbols, part->first_symbol)->name;
-    if (!part->weight && (part->is_piece = is_split_piece(symbol)))
-      part->name = xh_strings_find(names, symbol, dialect_name_length(code->reader, symbol));
     part->is_kept = part->name < by_name->count && by_name->items[part->name] > code->threshold;
   }
 }
@@ -119,9 +136,10 @@ bool routines_find(sampled_code *code, xh_strings *names, uint64_t least, double
   double share = (double)code->weight * least_share;
   code->threshold = share <= (double)least ? least : share < 0x1p64 ? (uint64_t)share : UINT64_MAX;
   weights by_name = {0};
-  bool has_memory = weigh_functions(code, symbols, names, &by_name);
+  bool has_memory =
+      weigh_functions(code, symbols, names, &by_name) && name_idle_pieces(code, symbols, names);
   if (has_memory)
-    keep_hot_functions(code, symbols, names, &by_name);
+    keep_hot_functions(code, &by_name);
   free(by_name.items);
   return has_memory;
 }

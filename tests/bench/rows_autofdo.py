@@ -3,9 +3,10 @@ import shutil
 
 from harness import ROOT, XHOST, run
 from perfdata import Binary, write_branch_samples
+from profiles import line_counts, read_llvm
 
 # create_gcov reads nothing newer than DWARF 4. The fixed build id lets one recording fit both links.
-COMPILE = ["g++", "-O2", "-gdwarf-4", "-fno-pie", "-c"]
+COMPILE = ["g++", "-O2", "-gdwarf-4", "-fno-pie", "-fno-gnu-unique", "-c"]
 LINK = ["g++", "-no-pie", "-pthread", "-Wl,--build-id=0x" + "5a" * 20]
 PADDED_DWARF_BYTES = 120 << 20
 
@@ -30,6 +31,10 @@ def record(folder):
     write_branch_samples(folder / "perf.data", Binary(folder / "program"), 128_000)
 
 
+def counted_lines(command):
+    return {key: count for key, count in line_counts(read_llvm(run(*command).stdout)).items() if count}
+
+
 def rows(bench):
     folder = bench.once("autofdo", record)
     binary, recording = f"--binary={folder}/program", folder / "perf.data"
@@ -45,7 +50,7 @@ def rows(bench):
         bench.faster(f"autofdo -f gcc, {what}", ours("program", "-f", "gcc"), "create_gcov",
                      ["create_gcov", binary, f"--profile={recording}", f"--gcov={folder}/peer.afdo"],
                      times=10)
-    if run(*ours("padded")).stdout != run(*ours("program")).stdout:
+    if counted_lines(ours("padded")) != counted_lines(ours("program")):
         raise SystemExit("code that never ran changed the profile")
     bench.within("autofdo, binary with 120 MB more DWARF", ours("padded"), "without it",
                  ours("program"), times=2)
