@@ -1,6 +1,7 @@
 // The bottom-up tree.
 #include "tree.h"
 #include <xhost/kit/map.h>
+#include <xhost/kit/walk.h>
 
 // Each path of the function costs a step for each of its callers, which in a deep recursion is the
 // square of the depth. docs/limits.md has this limit.
@@ -34,19 +35,6 @@ static void add_figures(xh_node *to, const xh_node *from) {
   to->self_squares = add_wide(to->self_squares, from->self_squares);
 }
 
-static void link_last(node_list *nodes) {
-  uint32_t index = (uint32_t)nodes->count - 1;
-  xh_node *node = &nodes->items[index];
-  if (index == 0)
-    return;
-  bool is_root = node->parent == XH_NONE;
-  uint32_t *link =
-      is_root ? &nodes->items[0].next_sibling : &nodes->items[node->parent].first_child;
-  node->depth = is_root ? 0 : nodes->items[node->parent].depth + 1;
-  node->next_sibling = *link;
-  *link = index;
-}
-
 // The node below `parent` for the function of `original`. XH_NONE when memory runs out.
 static uint32_t node_below(inverter *self, uint32_t parent, const xh_node *original) {
   xh_map *known = parent == XH_NONE ? &self->roots : &self->children;
@@ -59,12 +47,10 @@ static uint32_t node_below(inverter *self, uint32_t parent, const xh_node *origi
                   .self_min = UINT64_MAX,
                   .function = original->function,
                   .thread = original->thread,
-                  .parent = parent,
-                  .first_child = XH_NONE,
-                  .next_sibling = XH_NONE};
+                  .parent = parent};
   if (!XH_PUSH(*self->nodes, node) || !xh_map_put(known, key, index))
     return XH_NONE;
-  link_last(self->nodes);
+  xh_link_node(self->nodes->items, index);
   return index;
 }
 

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <xhost/kit/report.h>
 #include <xhost/kit/units.h>
+#include <xhost/kit/vector.h>
 #include <xhost/kit/write.h>
 #include <xhost/trace.h>
 
@@ -94,6 +95,10 @@ int32_t xh_ticks_of(const xh_host *host, const char *option, xh_time time, uint6
                    option);
   *ticks = xh_rescale(time.amount, 1000000000, frequency);
   return XH_OK;
+}
+
+int xh_compare_values(const void *left, const void *right) {
+  return XH_COMPARE(((const xh_value_count *)left)->value, ((const xh_value_count *)right)->value);
 }
 
 uint64_t xh_value_at_rank(const xh_stats *stats, uint64_t rank) {

@@ -102,3 +102,15 @@ bool xh_walk_deinit(xh_walk *walk) {
   *walk = (xh_walk){.descend_to = XH_NONE};
   return was_whole;
 }
+
+void xh_link_node(xh_node *nodes, uint32_t index) {
+  xh_node *node = &nodes[index];
+  bool is_root = node->parent == XH_NONE;
+  node->depth = is_root ? 0 : nodes[node->parent].depth + 1;
+  node->first_child = node->next_sibling = XH_NONE;
+  if (index == 0)
+    return;
+  uint32_t *link = is_root ? &nodes[0].next_sibling : &nodes[node->parent].first_child;
+  node->next_sibling = *link;
+  *link = index;
+}

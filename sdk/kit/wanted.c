@@ -1,6 +1,7 @@
 #include <ctype.h>
 #include <xhost/kit/names.h>
 #include <xhost/kit/report.h>
+#include <xhost/kit/suggest.h>
 #include <xhost/kit/wanted.h>
 #include <xhost/symbols.h>
 
@@ -65,7 +66,11 @@ static size_t find_nearest(const xh_host *host, const char *typed, suggestion *n
   uint32_t limit = xh_symbols(host)->function_limit(host);
   for (uint32_t function = 1; function < limit; function++) {
     const char *name = xh_name_of(host, function);
-    size_t edits = edits_to_part(typed, length, name);
+    // A C++ name is mostly what nobody types, so a part of it may be the near thing.
+    xh_suggestion whole = {.typed = typed};
+    xh_consider(&whole, name);
+    size_t edits =
+        least_of(edits_to_part(typed, length, name), whole.best ? whole.distance : length);
     if (edits > (length + 1) / 3)
       continue;
     nearest[count++] = (suggestion){name, edits, strlen(name), xh_function_of(host, function)->id};

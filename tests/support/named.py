@@ -57,3 +57,14 @@ def from_calls(calls):
 def recursion(depth):
     """The records of function 1 calling itself, with a tick between any two."""
     return [Record(ENTRY if time < depth else EXIT, 1, time) for time in range(2 * depth)]
+
+
+def request(cost, rehashes=False):
+    """A call like handle_request in server.c. `cost(name, usual ticks)` gives each self time."""
+    def call(name, ticks, *callees):
+        return (name, cost(name, ticks), *callees)
+
+    return call("handle_request", 300,
+                call("parse", 1000, call("copy_buf", 1000), call("checksum", 3000)),
+                call("cache_lookup", 1000, *([call("rehash", 300_000)] if rehashes else [])),
+                call("render", 1000, call("render", 1000), call("copy_buf", 1000)))

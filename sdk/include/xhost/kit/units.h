@@ -34,6 +34,8 @@ static inline uint64_t xh_add_saturating(uint64_t left, uint64_t right) {
   return left + right < left ? UINT64_MAX : left + right;
 }
 
+/* Orders xh_value_count by value, for XH_SORT. */
+int xh_compare_values(const void *left, const void *right);
 /* The value at index `rank` of the sorted values, or the last one. 0 if there are none. */
 uint64_t xh_value_at_rank(const xh_stats *stats, uint64_t rank);
 

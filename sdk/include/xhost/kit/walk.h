@@ -44,4 +44,10 @@ void xh_walk_skip(xh_walk *walk);
 bool xh_walk_deinit(xh_walk *walk);
 
 XH_END_KIT
+
+/* For a tree of the plugin's own: sets the depth and the links of a new last node from its
+ * `parent`. Siblings are then in no particular order. */
+void xh_link_node(xh_node *nodes, uint32_t index);
+
+XH_END_C
 #endif
