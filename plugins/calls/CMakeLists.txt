@@ -1,0 +1,1 @@
+xhost_bundle_plugin(calls calls.c listing.c slowest.c text.c)

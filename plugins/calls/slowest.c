@@ -1,0 +1,168 @@
+// A call is known to be slow only when it ends, so all calls inside one that may match are logged,
+// and cut off again if it is not kept. The log goes to a temporary file when it gets long.
+#include "slowest.h"
+#include <xhost/kit/stack.h>
+
+// The tag of a frame is its index in the log, or this.
+#define NOT_LOGGED UINT64_MAX
+
+typedef struct followed_thread {
+  xh_stack stack;
+} followed_thread;
+
+typedef struct slow_call {
+  uint64_t duration;
+  uint64_t start;
+  uint64_t first; // its subtree is its thread's items in this part of the log
+  uint64_t end;
+  const xh_thread *thread;
+} slow_call;
+
+static int compare_places(const void *left_item, const void *right_item) {
+  const slow_call *left = left_item, *right = right_item;
+  if (left->thread->process_id != right->thread->process_id)
+    return XH_COMPARE(left->thread->process_id, right->thread->process_id);
+  if (left->thread->thread_id != right->thread->thread_id)
+    return XH_COMPARE(left->thread->thread_id, right->thread->thread_id);
+  return XH_COMPARE(left->first, right->first);
+}
+
+// The slower comes first, and then the earlier.
+static int compare_ranks(const void *left_item, const void *right_item) {
+  const slow_call *left = left_item, *right = right_item;
+  if (left->duration != right->duration)
+    return XH_COMPARE(right->duration, left->duration);
+  return left->start != right->start ? XH_COMPARE(left->start, right->start)
+                                     : compare_places(left, right);
+}
+
+static void raise_last(slow_call *heap, size_t count) {
+  slow_call last = heap[count - 1];
+  size_t at = count - 1;
+  for (; at && compare_ranks(&last, &heap[(at - 1) / 2]) > 0; at = (at - 1) / 2)
+    heap[at] = heap[(at - 1) / 2];
+  heap[at] = last;
+}
+
+static void replace_top(slow_call *heap, size_t count, const slow_call *call) {
+  size_t at = 0;
+  for (size_t child; (child = 2 * at + 1) < count; at = child) {
+    child += child + 1 < count && compare_ranks(&heap[child + 1], &heap[child]) > 0;
+    if (compare_ranks(&heap[child], call) < 0)
+      break;
+    heap[at] = heap[child];
+  }
+  heap[at] = *call;
+}
+
+static int32_t offer(slowest *self, const xh_call *call, uint64_t first) {
+  bool is_full = self->kept.count == self->most;
+  if (is_full && call->duration < self->kept.items[0].duration)
+    return XH_OK;
+  slow_call offered = {call->duration, call->start, first, self->log.count,
+                       xh_thread_of(self->host, call->thread)};
+  if (is_full && compare_ranks(&offered, &self->kept.items[0]) > 0)
+    return XH_OK;
+  self->pinned = self->log.count;
+  if (is_full)
+    replace_top(self->kept.items, self->kept.count, &offered);
+  else if (XH_PUSH(self->kept, offered))
+    raise_last(self->kept.items, self->kept.count);
+  else
+    return xh_out_of_memory(self->host);
+  return XH_OK;
+}
+
+static bool is_logging(const xh_stack *stack) {
+  return stack->count && xh_stack_top(stack)->tag != NOT_LOGGED;
+}
+
+static int32_t enter(slowest *self, query *wanted, xh_stack *stack, const xh_record *entry) {
+  xh_call begun = {.start = entry->time,
+                   .function = entry->function,
+                   .caller = stack->count ? xh_stack_top(stack)->function : 0,
+                   .thread = entry->thread,
+                   .depth = (uint32_t)stack->count};
+  uint64_t index = NOT_LOGGED;
+  if (is_logging(stack) || may_match(wanted, &begun)) {
+    index = self->log.count;
+    if (self->last_thread != entry->thread)
+      self->pinned = index;
+    self->last_thread = entry->thread;
+    xh_call *item = xh_spool_append(&self->log);
+    if (!item)
+      return XH_FAILED;
+    *item = begun;
+  }
+  return xh_stack_enter(stack, entry, index) ? XH_OK : xh_out_of_memory(self->host);
+}
+
+static int32_t leave(slowest *self, query *wanted, xh_stack *stack, const xh_record *exit) {
+  uint64_t index = xh_stack_top(stack)->tag;
+  xh_call call = xh_stack_leave(stack, exit);
+  if (index == NOT_LOGGED)
+    return XH_OK;
+  if (!xh_spool_replace(&self->log, index, &call) ||
+      (matches(wanted, &call) && offer(self, &call, index) != XH_OK))
+    return XH_FAILED;
+  if (!is_logging(stack) && self->last_thread == exit->thread)
+    xh_spool_truncate(&self->log, index > self->pinned ? index : self->pinned);
+  return XH_OK;
+}
+
+int32_t slowest_take(slowest *self, query *wanted, xh_array records) {
+  self->log.host = self->host;
+  self->log.item_size = sizeof(xh_call);
+  XH_EACH (xh_record, record, records) {
+    if (!XH_EXTEND(self->threads, (size_t)record->thread + 1))
+      return xh_out_of_memory(self->host);
+    xh_stack *stack = &self->threads.items[record->thread].stack;
+    if (xh_is_entry(record) && enter(self, wanted, stack, record) != XH_OK)
+      return XH_FAILED;
+    if (xh_is_exit(record) && stack->count && leave(self, wanted, stack, record) != XH_OK)
+      return XH_FAILED;
+  }
+  return XH_OK;
+}
+
+static int32_t write_subtree(slowest *self, listing *list, const slow_call *slow, uint64_t rank) {
+  xh_call root = {0};
+  for (uint64_t index = slow->first; index < slow->end; index++) {
+    const xh_call *call = xh_spool_at(&self->log, index);
+    if (!call)
+      return XH_FAILED;
+    if (index == slow->first)
+      root = *call;
+    if (call->thread != root.thread)
+      continue;
+    if (!listing_add(list, call, (standing){rank, call->depth - root.depth}))
+      return xh_out_of_memory(self->host);
+    if (list->out->flags & XH_OUTPUT_BROKEN)
+      break;
+  }
+  return XH_OK;
+}
+
+int32_t slowest_write(slowest *self, listing *list) {
+  // In a trace, a slow call inside another must not come twice.
+  bool is_trace = list->format == FORMAT_CHROME;
+  XH_SORT(self->kept, is_trace ? compare_places : compare_ranks);
+  const slow_call *written = NULL;
+  for (size_t i = 0; i < self->kept.count; i++) {
+    const slow_call *slow = &self->kept.items[i];
+    if (is_trace && written && written->thread == slow->thread && slow->first < written->end)
+      continue;
+    if (write_subtree(self, list, slow, i + 1) != XH_OK)
+      return XH_FAILED;
+    written = slow;
+  }
+  return XH_OK;
+}
+
+void slowest_deinit(slowest *self) {
+  for (size_t i = 0; i < self->threads.count; i++)
+    free(self->threads.items[i].stack.items);
+  free(self->threads.items);
+  free(self->kept.items);
+  xh_spool_deinit(&self->log);
+}
