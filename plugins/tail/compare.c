@@ -1,0 +1,169 @@
+#include "compare.h"
+#include <math.h>
+#include <xhost/kit/walk.h>
+
+// Goes through the profiles, one call at a time.
+typedef struct reader {
+  profiles *calls;
+  bool counts_off_cpu;
+  bool has_failed;
+  uint64_t next;
+  uint64_t duration;
+  XH_VECTOR(part) parts;
+} reader;
+
+static bool fail_memory(reader *from) {
+  (void)xh_out_of_memory(from->calls->host);
+  from->has_failed = true;
+  return false;
+}
+
+// False at the end, which starts it anew, and after a failure.
+static bool read_call(reader *from) {
+  from->parts.count = 0;
+  from->duration = 0;
+  while (!from->has_failed && from->next < from->calls->parts.count) {
+    const part *next = xh_spool_at(&from->calls->parts, from->next++);
+    from->has_failed = !next;
+    if (!next)
+      break;
+    if (from->counts_off_cpu || !from->calls->paths.items[next->path].is_off_cpu) {
+      from->duration = xh_add_saturating(from->duration, next->self);
+      if (!XH_PUSH(from->parts, *next))
+        return fail_memory(from);
+    }
+    if (next->is_last)
+      return true;
+  }
+  from->next = 0;
+  return false;
+}
+
+// In whole numbers, since 99.9 as a double would be off by one for some counts.
+static uint64_t rank_at(uint64_t count, double percentile) {
+  const uint64_t all = 100000000;
+  uint64_t millionths = (uint64_t)llround(percentile * 1e6);
+  return count / all * millionths + count % all * millionths / all;
+}
+
+static void find_bounds(reader *from, double percentile, comparison *result) {
+  xh_map numbers = {0};
+  XH_VECTOR(xh_value_count) durations = {0};
+  while (read_call(from)) {
+    uint32_t number = xh_map_number(&numbers, from->duration);
+    if (number != XH_NONE && XH_EXTEND(durations, (size_t)number + 1))
+      durations.items[number] = (xh_value_count){from->duration, durations.items[number].count + 1};
+    else
+      fail_memory(from);
+  }
+  xh_map_deinit(&numbers);
+  XH_SORT(durations, xh_compare_values);
+  xh_stats stats = {.count = from->calls->call_count, .values = XH_VIEW(durations)};
+  result->typical_min = xh_value_at_rank(&stats, rank_at(stats.count, 25));
+  result->median = xh_value_at_rank(&stats, rank_at(stats.count, 50));
+  result->typical_max = xh_value_at_rank(&stats, rank_at(stats.count, 75));
+  result->threshold = xh_value_at_rank(&stats, rank_at(stats.count, percentile));
+  free(durations.items);
+}
+
+// Where most calls take the same time, the percentile may be the median itself.
+static bool is_in_tail(const comparison *result, uint64_t duration) {
+  return duration >= result->threshold && duration > result->median;
+}
+
+static bool is_typical(const comparison *result, uint64_t duration) {
+  return duration >= result->typical_min && duration <= result->typical_max &&
+         !is_in_tail(result, duration);
+}
+
+static void add_call(presence *to, uint64_t self) {
+  to->calls++;
+  to->self = xh_add_saturating(to->self, self);
+}
+
+static void add_typical_calls(reader *from, comparison *result) {
+  while (read_call(from)) {
+    if (!is_typical(result, from->duration))
+      continue;
+    add_call(&result->typical, from->duration);
+    for (size_t i = 0; i < from->parts.count; i++)
+      add_call(&result->causes.items[from->parts.items[i].path].typical, from->parts.items[i].self);
+  }
+}
+
+static void add_tail_calls(reader *from, comparison *result) {
+  while (read_call(from)) {
+    if (!is_in_tail(result, from->duration))
+      continue;
+    add_call(&result->tail, from->duration);
+    cause *leader = NULL;
+    double most = 0;
+    for (size_t i = 0; i < from->parts.count; i++) {
+      part spent = from->parts.items[i];
+      cause *its = &result->causes.items[spent.path];
+      add_call(&its->tail, spent.self);
+      double excess = (double)spent.self - mean_per_call(its->typical.self, result->typical.calls);
+      if (excess > most) {
+        most = excess;
+        leader = its;
+      }
+    }
+    if (leader)
+      leader->leads++;
+  }
+}
+
+// Paths are numbered as the inputs first show them, which must not decide a tie.
+static bool place_by_name(const profiles *calls, cause *causes) {
+  XH_VECTOR(xh_node) nodes = {0};
+  if (!XH_EXTEND(nodes, calls->paths.count))
+    return false;
+  for (uint32_t i = 0; i < nodes.count; i++) {
+    call_path path = calls->paths.items[i];
+    nodes.items[i] = (xh_node){.function = path.function, .thread = XH_NONE, .parent = path.parent};
+    xh_link_node(nodes.items, i);
+  }
+  xh_walk walk;
+  xh_walk_init(&walk, calls->host, XH_VIEW(nodes), XH_WALK_BY_NAME);
+  for (uint32_t place = 0; xh_walk_next(&walk); place++)
+    causes[walk.index].place = place;
+  free(nodes.items);
+  return xh_walk_deinit(&walk);
+}
+
+static int compare_causes(const void *left_item, const void *right_item) {
+  const cause *left = left_item, *right = right_item;
+  int order = XH_COMPARE(right->excess, left->excess);
+  return order ? order : XH_COMPARE(left->place, right->place);
+}
+
+static void rank_causes(comparison *result) {
+  size_t count = 0;
+  for (uint32_t path = 0; path < result->causes.count; path++) {
+    cause its = result->causes.items[path];
+    its.path = path;
+    its.excess = mean_per_call(its.tail.self, result->tail.calls) -
+                 mean_per_call(its.typical.self, result->typical.calls);
+    if (its.excess > 0)
+      result->causes.items[count++] = its;
+  }
+  result->causes.count = count;
+  XH_SORT(result->causes, compare_causes);
+  double total = 0;
+  for (size_t i = 0; i < count; i++)
+    total += result->causes.items[i].excess;
+  for (size_t i = 0; i < count; i++)
+    result->causes.items[i].share = result->causes.items[i].excess / total;
+}
+
+int32_t compare_tail(profiles *calls, double percentile, comparison *result) {
+  if (!XH_EXTEND(result->causes, calls->paths.count) || !place_by_name(calls, result->causes.items))
+    return xh_out_of_memory(calls->host);
+  reader from = {.calls = calls, .counts_off_cpu = result->counts_off_cpu};
+  find_bounds(&from, percentile, result);
+  add_typical_calls(&from, result);
+  add_tail_calls(&from, result);
+  free(from.parts.items);
+  rank_causes(result);
+  return from.has_failed ? XH_FAILED : XH_OK;
+}
