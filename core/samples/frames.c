@@ -34,7 +34,8 @@ static xh_address frame_at(const xh_sample *sample, uint32_t level) {
   xh_address frame = *XH_AT(xh_address, sample->chain, level - 1);
   uint32_t callee_flags =
       level == 1 ? sample->flags : XH_AT(xh_address, sample->chain, level - 2)->flags;
-  frame.address -= !(callee_flags & ~frame.flags & XH_ADDRESS_KERNEL);
+  if (frame.flags & XH_ADDRESS_KERNEL || !(callee_flags & XH_ADDRESS_KERNEL))
+    frame.address--;
   return frame;
 }
 

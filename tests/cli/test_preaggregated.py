@@ -38,6 +38,7 @@ def test_every_kind_of_line():
 
 @pytest.mark.parametrize("retype", [
     lambda text: text.replace("\n", "\r\n"),
+    lambda text: text.replace("\n", "\r"),
     lambda text: "\ufeff" + text,
     lambda text: text.rstrip(),
     lambda text: "# made by a script\n\n" + text.replace("\n", " # why\n\n\t").replace(" ", "  "),

@@ -34,9 +34,18 @@ typedef struct profile_reader {
   function_counts functions[XH_RANGES_RUNS + 1];
 } profile_reader;
 
+// NULL if the text may stop inside its first line.
+static const char *line_end(xh_text text) {
+  for (size_t i = 0; i < text.size; i++)
+    if (text.bytes[i] == '\n' ||
+        (text.bytes[i] == '\r' && i + 1 < text.size && text.bytes[i + 1] != '\n'))
+      return text.bytes + i;
+  return NULL;
+}
+
 static xh_text take_line(xh_text *text) {
   size_t mark = strlen(BYTE_ORDER_MARK);
-  const char *end = memchr(text->bytes, '\n', text->size);
+  const char *end = line_end(*text);
   xh_text line = {text->bytes, end ? (size_t)(end - text->bytes) : text->size};
   size_t taken = line.size + (end != NULL);
   *text = (xh_text){text->bytes + taken, text->size - taken};
@@ -211,7 +220,7 @@ static int32_t read_profile(void *state, const xh_feed *feed) {
     return XH_FAILED;
   xh_text text = {reader->text, reader->held + (size_t)count};
   bool is_last = text.size < sizeof reader->text;
-  while (text.size && (is_last || memchr(text.bytes, '\n', text.size))) {
+  while (text.size && (is_last || line_end(text))) {
     profile_line line;
     const char *usage = parse_profile_line(take_line(&text), &line);
     reader->line_number++;

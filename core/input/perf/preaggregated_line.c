@@ -97,7 +97,7 @@ static bool parse_fields(const line_form *form, const xh_text *fields, size_t co
 }
 
 const char *parse_profile_line(xh_text text, profile_line *line) {
-  xh_text words[MOST_WORDS + 1];
+  xh_text words[MOST_WORDS + 1] = {{0}};
   size_t count = split(text, words);
   *line = (profile_line){.kind = LINE_BLANK};
   if (!count)
