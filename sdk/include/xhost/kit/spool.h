@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <xhost/abi.h>
 
-XH_BEGIN_C
+XH_BEGIN_KIT
 
 /* Items in memory, from the index `first` on. */
 typedef struct xh_spool_part {
@@ -50,5 +50,5 @@ bool xh_spool_replace(xh_spool *spool, uint64_t index, const void *item);
 void xh_spool_truncate(xh_spool *spool, uint64_t count);
 void xh_spool_deinit(xh_spool *spool);
 
-XH_END_C
+XH_END_KIT
 #endif

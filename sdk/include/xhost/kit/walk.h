@@ -43,11 +43,9 @@ void xh_walk_skip(xh_walk *walk);
 /* False if the walk ended early because memory ran out. */
 bool xh_walk_deinit(xh_walk *walk);
 
-XH_END_KIT
-
 /* For a tree of the plugin's own: sets the depth and the links of a new last node from its
  * `parent`. Siblings are then in no particular order. */
 void xh_link_node(xh_node *nodes, uint32_t index);
 
-XH_END_C
+XH_END_KIT
 #endif
