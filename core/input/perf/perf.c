@@ -128,8 +128,11 @@ static int32_t read_recording(void *state, const xh_feed *feed) {
     if (!intake_start(&reader->input))
       return XH_FAILED;
   }
-  int32_t status = fill_batch(reader);
-  sample_batch_flush(reader->batch, feed);
+  int32_t status = XH_OK;
+  for (int i = 0; i < BATCHES_IN_READ && status == XH_OK; i++) {
+    status = fill_batch(reader);
+    sample_batch_flush(reader->batch, feed);
+  }
   feed->add_counts(feed, 0, reader->unchosen_samples);
   reader->unchosen_samples = 0;
   return status == XH_DONE ? finish(reader, feed) : status;

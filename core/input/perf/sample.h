@@ -5,9 +5,13 @@
 #include "input/perf/events.h"
 #include "input/perf/machine.h"
 
+/* Workers take turns to read, and each turn drags this buffer from one core's cache to another's.
+ * So it is small, and is passed on many times in a turn. */
 enum {
-  BATCH_FRAMES = 16384,
-  BATCH_BRANCHES = 8192,
+  BATCHES_IN_READ = 64,
+  BATCH_SAMPLES = XH_BATCH_SIZE / BATCHES_IN_READ,
+  BATCH_FRAMES = 512,
+  BATCH_BRANCHES = 256,
   MOST_WORDS_IN_RECORD = 8192, /* room for one more sample, however full the batch is */
 };
 
@@ -15,13 +19,13 @@ typedef struct sample_batch {
   size_t sample_count;
   size_t frame_count;
   size_t branch_count;
-  xh_sample samples[XH_BATCH_SIZE];
+  xh_sample samples[BATCH_SAMPLES];
   xh_address frames[BATCH_FRAMES + MOST_WORDS_IN_RECORD];
   xh_branch branches[BATCH_BRANCHES + MOST_WORDS_IN_RECORD / 3];
 } sample_batch;
 
 static inline bool sample_batch_is_full(const sample_batch *batch) {
-  return batch->sample_count == XH_BATCH_SIZE || batch->frame_count >= BATCH_FRAMES ||
+  return batch->sample_count == BATCH_SAMPLES || batch->frame_count >= BATCH_FRAMES ||
          batch->branch_count >= BATCH_BRANCHES;
 }
 
