@@ -66,7 +66,7 @@ static bool parse_prefix(xh_text prefix, text_address *address) {
 // -1, -2 and -3 say that there is no such address, and why.
 static bool parse_address(xh_text word, text_address *address) {
   enum { MARK_COUNT = 3 };
-  const char *colon = memchr(word.bytes, ':', word.size);
+  const char *colon = word.size ? memchr(word.bytes, ':', word.size) : NULL;
   if (colon) {
     size_t size = (size_t)(colon - word.bytes);
     if (!parse_prefix((xh_text){word.bytes, size}, address))
