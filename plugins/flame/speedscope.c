@@ -8,6 +8,7 @@ typedef struct exporter {
   XH_VECTOR(uint32_t) functions; // by frame number
   XH_VECTOR(uint32_t) open;      // frame numbers
   uint64_t now;
+  bool has_several_processes;
   bool has_profile;
   bool has_event;
 } exporter;
@@ -45,7 +46,8 @@ static void begin_profile(exporter *self, uint32_t thread) {
   xh_buffer name;
   xh_buffer_init(&name);
   if (thread != XH_NONE)
-    xh_put_thread_title(&name.output, calls->host, thread);
+    xh_put_thread_title(&name.output, xh_thread_of(calls->host, thread),
+                        self->has_several_processes);
   xh_put(calls->out, "\n{\"type\":\"evented\",\"name\":");
   xh_put_json(calls->out, thread == XH_NONE ? calls->title : xh_buffer_text(&name).bytes);
   xh_printf(calls->out, ",\"unit\":\"%s\",\"startValue\":0,\"events\":[",
@@ -100,7 +102,7 @@ static void put_frames(const exporter *self) {
 }
 
 bool write_speedscope(const profile *calls) {
-  exporter self = {.calls = calls};
+  exporter self = {.calls = calls, .has_several_processes = xh_has_several_processes(calls->host)};
   xh_put(calls->out, "{\"$schema\":\"https://www.speedscope.app/file-format-schema.json\","
                      "\"exporter\":\"xhost\",\"name\":");
   xh_put_json(calls->out, calls->title);

@@ -92,7 +92,8 @@ static bool put_script(const profile *calls, const xh_flame *flame) {
 }
 
 bool write_svg(const profile *calls) {
-  xh_flame_names names = {.host = calls->host};
+  xh_flame_names names;
+  xh_flame_names_init(&names, calls->host);
   xh_flame flame;
   bool ok =
       xh_flame_init(&flame, &names, calls->nodes) && xh_flame_cut(&flame, XH_NONE, MOST_FRAMES);

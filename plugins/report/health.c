@@ -18,6 +18,13 @@ static void put_input(xh_output *out, const xh_input *input) {
   put_file_name(out, input->path);
   xh_put(out, ",\"format\":");
   xh_put_script_json(out, input->format);
+  // Other facts name the machine and its folders.
+  XH_EACH (xh_fact, fact, input->facts) {
+    if (strcmp(fact->key, "event") == 0) {
+      xh_put(out, ",\"event\":");
+      xh_put_script_json(out, fact->value);
+    }
+  }
   xh_printf(out, ",\"records\":%" PRIu64 ",\"samples\":%" PRIu64 ",\"frequency\":%" PRIu64 "}",
             input->records, input->samples, input->frequency);
 }

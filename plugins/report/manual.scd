@@ -38,9 +38,10 @@ function names, figures, and the names of the input files without their folders.
 	trace with its binary.
 
 *Trace health*
-	The inputs, and each kind of repair with its count and first place.
+	The inputs, and each kind of repair with its count and first place. If there
+	are repairs, this comes before the flame graph.
 
-The thread picker applies to all but the last two. The search takes text in any
+The thread picker applies to all but these last two. The search takes text in any
 case, or a _/regular expression/_. It looks in the short names, and in the full
 ones if no short name matches.
 

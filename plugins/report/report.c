@@ -92,8 +92,8 @@ static int32_t finish(void *opaque, const xh_host *host) {
   const state *self = opaque;
   page report = {.host = host,
                  .out = xh_primary_output(host),
-                 .names = {.host = host},
                  .latency = {.stats = xh_results(host)->stats(host, XH_WANT_THREAD_STATS)}};
+  xh_flame_names_init(&report.names, host);
   put_head(self, &report);
   xh_put(report.out, report_body);
   int32_t status = self->wants & XH_WANT_RANGES ? put_code_layout(&report) : XH_OK;

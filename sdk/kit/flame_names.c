@@ -32,17 +32,23 @@ xh_text xh_file_name(const char *path) {
   return (xh_text){path + start, end - start};
 }
 
-void xh_put_thread_title(xh_output *out, const xh_host *host, uint32_t thread) {
-  const xh_thread *facts = xh_thread_of(host, thread);
-  xh_printf(out, "thread %" PRId64, facts->thread_id);
-  if (facts->name)
-    xh_printf(out, " (%s)", facts->name);
-  for (uint32_t other = 0; other < xh_traces(host)->thread_count(host); other++) {
-    if (xh_thread_of(host, other)->process_id != facts->process_id) {
-      xh_printf(out, " of process %" PRId64, facts->process_id);
-      break;
-    }
-  }
+void xh_put_thread_title(xh_output *out, const xh_thread *thread, bool with_process) {
+  xh_printf(out, "thread %" PRId64, thread->thread_id);
+  if (thread->name)
+    xh_printf(out, " (%s)", thread->name);
+  if (with_process)
+    xh_printf(out, " of process %" PRId64, thread->process_id);
+}
+
+bool xh_has_several_processes(const xh_host *host) {
+  for (uint32_t thread = 1; thread < xh_traces(host)->thread_count(host); thread++)
+    if (xh_thread_of(host, thread)->process_id != xh_thread_of(host, 0)->process_id)
+      return true;
+  return false;
+}
+
+void xh_flame_names_init(xh_flame_names *names, const xh_host *host) {
+  *names = (xh_flame_names){.host = host, .has_several_processes = xh_has_several_processes(host)};
 }
 
 static bool is_standard_library(const char *label) {
@@ -61,18 +67,21 @@ static const char *colour_of(const xh_host *host, const xh_flame_name *name) {
     return name->kind == XH_FLAME_REMAINDER ? "remainder" : "group";
   if (xh_function_of(host, name->subject)->flags & XH_FUNCTION_OFF_CPU)
     return "waiting";
+  if (name->label[0] == '[') // as in "[unknown]" and "[libc.so.6]"
+    return "nameless";
   uint64_t shade = xh_hash_bytes(name->label, strlen(name->label)) % (sizeof own / sizeof *own);
   return is_standard_library(name->label) ? library[shade] : own[shade];
 }
 
-static char *make_label(const xh_host *host, uint32_t kind, uint32_t subject) {
+static char *make_label(const xh_flame_names *names, uint32_t kind, uint32_t subject) {
+  const xh_host *host = names->host;
   xh_buffer whole, fitted;
   xh_buffer_init(&whole);
   const char *text = kind == XH_FLAME_ALL ? "all" : "too small or too deep to draw";
   if (kind == XH_FLAME_FUNCTION) {
     text = xh_short_name(&whole, xh_name_of(host, subject));
   } else if (kind == XH_FLAME_THREAD) {
-    xh_put_thread_title(&whole.output, host, subject);
+    xh_put_thread_title(&whole.output, xh_thread_of(host, subject), names->has_several_processes);
     text = xh_buffer_text(&whole).bytes;
   }
   xh_put_fitted(xh_buffer_init(&fitted), text, LONGEST_LABEL);
@@ -87,7 +96,7 @@ uint32_t xh_flame_number(xh_flame_names *names, uint32_t kind, uint32_t subject)
   uint32_t number = xh_map_number(&names->numbers, xh_pair_key(kind, subject));
   if (number == XH_NONE || number < names->list.count)
     return number;
-  xh_flame_name name = {kind, subject, make_label(names->host, kind, subject), NULL};
+  xh_flame_name name = {kind, subject, make_label(names, kind, subject), NULL};
   if (name.label)
     name.colour = colour_of(names->host, &name);
   if (name.label && XH_PUSH(names->list, name))

@@ -168,8 +168,9 @@ const char *xh_short_name(xh_buffer *buffer, const char *name) {
       if (*at == '<' && *after == '(') // only templates are spelled with their return type
         start = last_word;
       at = *at == '(' ? skip_qualifiers(after) : after;
-    } else if (strncmp(at, "[abi:", 5) == 0 && strchr(at, ']')) {
-      at = strchr(at, ']') + 1;
+    } else if (strncmp(at, "[abi:", 5) == 0) {
+      at += strcspn(at, "]");
+      at += *at == ']';
     } else {
       length = length ? length : 1 + (*at == ' ' ? 0 : strcspn(at + 1, "<([ "));
       xh_put_bytes(&buffer->output, at, length);

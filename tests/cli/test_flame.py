@@ -6,7 +6,7 @@ from collections import Counter
 from xml.etree import ElementTree
 
 import pytest
-from harness import XHOST, write, xhost
+from harness import DATA, XHOST, write, xhost
 from named import Program, from_calls, from_table, recursion
 from pages import (HOSTILE, REMAINDER, SMALL, embedded_data, expected_folded, folded, frames_of,
                    sampled_server)
@@ -80,6 +80,19 @@ def test_threads_are_frames_in_the_svg_and_profiles_for_speedscope():
         (("thread 9", "b"), 7)]
     assert replay(xhost("flame", "-f", "speedscope", "--per-thread", *trace).json) == {
         "thread 1": {"a": 5}, "thread 9": {"b": 7}}
+
+
+def test_threads_of_several_processes_say_which():
+    program = Program()
+    trace = program.save(program.events("+a 0, -a 5") + program.events("+a 0, -a 5", process=2))
+    assert [frame.path[0] for frame in svg_frames("--per-thread", *trace)[1::2]] == [
+        "thread 1 of process 1", "thread 1 of process 2"]
+
+
+def test_a_profiling_mode_file():
+    case = DATA / "xray/profiling-mode"
+    assert folded(xhost("flame", "-f", "folded", "-m", case / "prof.elf", case / "prof.xray").stdout
+                  ) == {"leaf()": 26340834, "step()": 41106, "step();leaf()": 105215931}
 
 
 @pytest.mark.parametrize("frequency, unit, end", [(3 * 10**9, "nanoseconds", 100),

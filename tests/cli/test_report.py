@@ -1,10 +1,11 @@
+import re
 from collections import Counter, defaultdict
 from html.parser import HTMLParser
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
-from harness import write, xhost
+from harness import DATA, write, xhost
 from named import Program, from_calls, from_table, recursion
 from pages import HOSTILE, SMALL, embedded_data, frames_of, in_groups, sampled_server
 from traces import ENTRY, EXIT, Record, basic_log, expected_calls, random_trace
@@ -112,6 +113,19 @@ def test_samples_have_a_code_layout_and_no_latency():
         "main": (30, 0, None), "parse": (30, 10, None), "checksum": (20, 20, None)}
     assert "<figure><svg" in xhost("report", recording).stdout
     assert "<figure>" not in xhost("report", *from_calls([SMALL])).stdout
+
+
+def test_a_trace_with_its_binary_has_the_heatmap_of_all_threads():
+    case = DATA / "xray/threads-unsorted"
+    [binary], [trace] = case.glob("*.elf"), case.glob("*.xray")
+    hits = re.search(r"[\d,]+ hits at", xhost("heatmap", "-f", "svg", "-m", binary, trace).stdout)
+    assert hits[0] in xhost("report", "-m", binary, trace).stdout
+
+
+def test_a_profiling_mode_file_has_calls_and_times_but_no_latency():
+    case = DATA / "xray/profiling-mode"
+    rows = views("-m", case / "prof.elf", case / "prof.xray")["all"].rows
+    assert rows["step()"] == (2, 105257037, 41106, 0, 1, 1, None)
 
 
 def test_health_lists_the_inputs_and_repairs_without_folders():

@@ -1,6 +1,6 @@
 """The report and the SVG flame graph in a real browser."""
 from harness import xhost
-from named import Program, from_table
+from named import Program, from_calls, from_table
 from nodejs import node
 from pages import HOSTILE, SMALL, sampled_server
 
@@ -13,4 +13,6 @@ def test_pages_can_be_searched_sorted_and_zoomed_offline():
     xhost("report", "-o", "empty.html", "--include", "nothing", *trace)
     xhost("report", "-o", "damaged.html", *from_table("+main 10, -lost 20, +f 30, -f 35"))
     xhost("report", "-o", "samples.html", sampled_server())
+    xhost("flame", "-o", "narrow.svg",
+          *from_calls([("main", 5000, *[(f"f{index}", 1) for index in range(5000)])]))
     node("pages.js", HOSTILE)

@@ -7,25 +7,32 @@ import { fact, note } from "./parts.js";
 /** @import {View} from "./view.js" */
 
 /**
- * @typedef {{name: string, format: string, records: number, samples: number, frequency: number}}
- *   Input
+ * @typedef {object} Input
+ * @property {string} name
+ * @property {string} format
+ * @property {string} [event] what was sampled
+ * @property {number} records
+ * @property {number} samples
+ * @property {number} frequency
  */
+
 /** @typedef {{count: number, description: string, input?: string, place?: string}} Repair */
 /** @typedef {{span: number, inputCount: number, inputs: Input[], repairs: Repair[]}} Health */
 
 /** @param {Input} input */
-function inputItem({ name, format, records, samples, frequency }) {
+function inputItem({ name, format, event, records, samples, frequency }) {
   const facts = [format];
   if (records) facts.push(countOf(records, "record"));
   if (samples) facts.push(countOf(samples, "sample"));
   else facts.push(frequency ? `${countText(frequency)} ticks a second` : "clock unknown");
+  if (event) facts.push(event);
   const remark = html("span", { class: "note" }, facts.join(" · "));
   return html("li", {}, html("b", {}, name), " ", remark);
 }
 
 /** @param {Repair} repair */
 function repairItem({ count, description, input, place }) {
-  const where = place ? `first at ${place} of ${input}` : "";
+  const where = place ? `(first at ${place} of ${input})` : "";
   const amount = html("b", { class: "bad" }, countText(count));
   return html("li", {}, amount, ` ${description} `, html("span", { class: "note" }, where));
 }
@@ -40,18 +47,16 @@ export function showHealth({ inputs, inputCount, repairs }) {
     section.append(html("p", {}, "Nothing had to be repaired."));
     return;
   }
-  section.append(
-    html("h3", {}, "Repairs"),
-    html("ul", { id: "repairs" }, ...repairs.map(repairItem)),
-    note("The figures on this page come from all that was whole, after these repairs."),
-  );
+  section.append(html("ul", { id: "repairs" }, ...repairs.map(repairItem)));
+  // Repairs bear on every figure, so they are read first.
+  byId("summary").after(section);
 }
 
 /** @param {Repair[]} repairs */
 function verdict(repairs) {
-  if (!repairs.length) return html("a", { href: "#health", class: "good" }, "Intact");
-  const title = repairs.map((repair) => `${countText(repair.count)} ${repair.description}`);
-  return html("a", { href: "#health", class: "bad", title: title.join("\n") }, "Damaged");
+  return repairs.length
+    ? html("span", { class: "bad" }, "Repaired")
+    : html("span", { class: "good" }, "Intact");
 }
 
 /**

@@ -86,7 +86,10 @@ export function histogram(unit, { firstBucket, buckets, median, p99 }) {
     svg("path", { class: "axis", d: `M0 ${floor}H${width}` }),
     ...axis.map(({ x }) => svg("path", { class: "axis", d: `M${x} ${floor}v4` })),
     ...marks.map(({ x }) => svg("path", { class: "mark", d: `M${x} ${top}V${floor}` })),
-    ...spacedLabels(marks, top - 5),
+    ...spacedLabels(
+      marks.map(({ x, text }, index) => ({ x: x + (index ? 11 : -20), text })),
+      top - 5,
+    ),
     ...spacedLabels(axis, height - 4),
   );
 }

@@ -53,7 +53,7 @@ function showFixedParts(health) {
   byId("theme").addEventListener("click", switchTheme);
   showHealth(health);
   const pictures = document.querySelector("template");
-  if (pictures) byId("pictures").append(pictures.content);
+  if (pictures) byId("layout").append(pictures.content);
   byId("layout").hidden = !pictures;
 }
 

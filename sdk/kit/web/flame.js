@@ -23,6 +23,7 @@ const NARROWEST_LABEL = 28;
 const LEGEND = [
   ["own2", "program"],
   ["library2", "standard library"],
+  ["nameless", "no symbol"],
   ["waiting", "off CPU"],
   ["remainder", "not drawn"],
 ];
@@ -56,6 +57,22 @@ function matchedWidth(root, matches) {
     else for (const child of frame.children) pending.push(child);
   }
   return width;
+}
+
+/**
+ * Joins the narrow ones, so that the room they take does not pass for the parent's self time.
+ * @param {Frame} parent
+ * @param {number} least
+ * @returns {Frame[]}
+ */
+function visibleChildren(parent, least) {
+  const wide = parent.children.filter((frame) => frame.width >= least);
+  const narrow = parent.children.filter((frame) => frame.width < least);
+  const width = narrow.reduce((sum, frame) => sum + frame.width, 0);
+  if (width < least) return wide;
+  const label = `${countOf(narrow.length, "frame")} too narrow to draw`;
+  const name = { label, full: label, colour: "remainder", isFunction: false };
+  return [...wide, { ...narrow[0], name, width, children: [] }];
 }
 
 /**
@@ -158,9 +175,8 @@ export class FlameGraph {
       this.#drawFrame(next.frame, next.left, next.width);
       deepest = Math.max(deepest, next.frame.depth);
       let left = next.left;
-      for (const frame of next.frame.children) {
-        if (frame.width * scale >= NARROWEST_FRAME)
-          pending.push({ frame, left, width: frame.width * scale });
+      for (const frame of visibleChildren(next.frame, NARROWEST_FRAME / scale)) {
+        pending.push({ frame, left, width: frame.width * scale });
         left += frame.width * scale;
       }
     }

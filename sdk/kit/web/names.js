@@ -49,7 +49,7 @@ export function searchField(names, onSearch) {
   const field = /** @type {HTMLInputElement} */ (
     html("input", {
       type: "search",
-      placeholder: "Search functions, or /regex/",
+      placeholder: "Search, or /regex/",
       "aria-label": "Search functions",
       "aria-keyshortcuts": "/",
       spellcheck: "false",

@@ -100,7 +100,7 @@ async function adapts(page) {
 }
 
 async function showsDamage(page) {
-  assert.match(await text(page, "#summary"), /Damaged/);
+  assert.match(await text(page, "#summary"), /Repaired/);
   assert.match(await text(page, "#repairs"), /first at offset 64 of trace.xray/);
   assert.match(await text(page, "#details"), /1 unfinished call/);
 }
@@ -110,6 +110,10 @@ async function showsSamples(page) {
   assert.deepEqual(await texts(page, "#columns th"), ["Function", "Self", "Total"]);
   assert.deepEqual((await listed(page)).slice(0, 2), ["checksum", "parse"]);
   assert.equal(await page.locator("#layout figure > svg:visible").count(), 2);
+}
+
+async function joinsNarrowFrames(page) {
+  assert.equal(await shareOfGraph(page, "5,000 frames too narrow to draw"), 50);
 }
 
 async function showsNothing(page) {
@@ -125,6 +129,7 @@ const inTurn =
 await browse([
   ["report.html", inTurn(sortsAndFilters, showsDetails, zooms, searches, picksThread, adapts)],
   ["flame.svg", inTurn(zooms, searches)],
+  ["narrow.svg", joinsNarrowFrames],
   ["damaged.html", showsDamage],
   ["samples.html", showsSamples],
   ["empty.html", showsNothing],

@@ -7,6 +7,7 @@
 #include <xhost/kit/vector.h>
 #include <xhost/kit/write.h>
 #include <xhost/results.h>
+#include <xhost/trace.h>
 
 XH_BEGIN_KIT
 
@@ -19,9 +20,10 @@ XH_BEGIN_KIT
 #define XH_FLAME_THREAD 2u
 #define XH_FLAME_FUNCTION 3u
 
-/* Numbers what a page names, so that each name is written once. Set `host` and zero the rest. */
+/* Numbers what a page names, so that each name is written once. */
 typedef struct xh_flame_names {
   const xh_host *host;
+  bool has_several_processes;
   xh_map numbers;
   XH_VECTOR(struct xh_flame_name) list;
 } xh_flame_names;
@@ -33,6 +35,7 @@ typedef struct xh_flame_name {
   const char *colour; /* a class of kit/web/flame.css */
 } xh_flame_name;
 
+void xh_flame_names_init(xh_flame_names *names, const xh_host *host);
 /* An index in names->list; XH_NONE when memory runs out. */
 uint32_t xh_flame_number(xh_flame_names *names, uint32_t kind, uint32_t subject);
 /* [[label, full name, colour], ...] */
@@ -76,8 +79,9 @@ void xh_flame_deinit(xh_flame *flame);
 xh_text xh_file_name(const char *path);
 /* What to call a page: the file name of an input, and how many more there are. Not escaped. */
 void xh_put_inputs_title(xh_output *out, const xh_host *host);
-/* "thread 5 (worker)", with the process if threads of several are known. Not escaped. */
-void xh_put_thread_title(xh_output *out, const xh_host *host, uint32_t thread);
+/* "thread 5 (worker)" or "thread 5 (worker) of process 4". Not escaped. */
+void xh_put_thread_title(xh_output *out, const xh_thread *thread, bool with_process);
+bool xh_has_several_processes(const xh_host *host);
 
 XH_END_KIT
 #endif
