@@ -19,8 +19,9 @@ same share, hot code is scattered among cold, and reordering it would help. Page
 are cut at the ELF file's addresses, so a binary that is not loaded at a multiple
 of 2 MiB may touch other huge pages than these.
 
-A recording shows no more blocks than it has samples. Trust a share only if the
-samples beyond it far outnumber the blocks that it adds.
+A recording shows no more lines than it has samples. If over 0.1% of the samples
+are alone in their line, about that share of the execution was never seen, and
+the summary says so.
 
 # OPTIONS
 

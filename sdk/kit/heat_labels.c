@@ -46,12 +46,15 @@ void xh_note_granularity(const xh_heat *heat) {
 }
 
 xh_heat_scale xh_heat_scale_of(const xh_spans *spans, bool starts_at_one) {
-  uint64_t least = starts_at_one ? 1 : UINT64_MAX - XH_HEAT_LEVELS, most = 0;
+  uint64_t least = starts_at_one ? 1 : UINT64_MAX, most = 0;
   for (size_t i = 0; i < spans->count; i++) {
     uint64_t count = spans->items[i].count;
     least = count < least ? count : least;
     most = count > most ? count : most;
   }
+  // Counts that are nearly equal must not look like hot and cold: each level at least doubles.
+  if (least > most >> XH_HEAT_LEVELS)
+    least = most >> XH_HEAT_LEVELS ? most >> XH_HEAT_LEVELS : 1;
   xh_heat_scale scale = {.least = least};
   for (unsigned level = 0; level < XH_HEAT_LEVELS; level++) {
     double ratio = pow((double)most / (double)least, (double)(level + 1) / XH_HEAT_LEVELS);

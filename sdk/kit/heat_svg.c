@@ -2,11 +2,13 @@
 #include "heat_grid.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <xhost/kit/units.h>
 
-enum { GRID_LEFT = 150, GRID_TOP = CANVAS_TOP + 46, CALLOUT_LEFT = GRID_LEFT + GRID_WIDTH + 36 };
-enum { LINE_HEIGHT = 16, MOST_CALLOUTS = 16, MOST_SECTIONS = 6, NAMES_PER_CELL = 3 };
-enum { HOVER_WIDTH = 72, CALLOUT_WIDTH = 38, SECTION_WIDTH = 24 };
+enum { GRID_LEFT = 136, GRID_TOP = CANVAS_TOP + 46, CALLOUT_LEFT = GRID_WIDTH + 20 };
+enum { LINE_HEIGHT = 18, BADGE_RADIUS = 7 };
+enum { MOST_CALLOUTS = 15, MOST_SECTIONS = 6, NAMES_PER_CELL = 3 };
+enum { HOVER_WIDTH = 72, CALLOUT_WIDTH = 40, SECTION_WIDTH = 24, LONGEST_NAME = 400 };
 
 // The cool levels are translucent, so they fade into a light page and into a dark one.
 static const char *const paints[XH_HEAT_LEVELS] = {
@@ -17,6 +19,11 @@ static const char *const paints[XH_HEAT_LEVELS] = {
     "fill=\"#f58a1f\"",
     "fill=\"#e5202e\"",
 };
+
+typedef struct point {
+  double x;
+  double y;
+} point;
 
 typedef struct drawing {
   xh_output *out;
@@ -162,50 +169,82 @@ static void put_cells(const drawing *state, unsigned level) {
   xh_put(state->out, "</g>\n");
 }
 
-static int by_part(const void *left, const void *right) {
-  return XH_COMPARE(((const xh_part_total *)left)->part, ((const xh_part_total *)right)->part);
-}
-
-static uint64_t peak_cell(const drawing *state, size_t callout) {
-  const xh_part *function = &state->functions.parts.items[state->callouts[callout].part];
-  return function->peak_block / state->grid.blocks_per_cell;
-}
-
-// Each label is as near to its row as its neighbours and the picture's end allow.
-static void place_callouts(const drawing *state, unsigned height, unsigned *ys) {
-  size_t count = state->callout_count;
-  for (size_t i = 0; i < count; i++) {
-    unsigned wanted = y_of(&state->grid, peak_cell(state, i)) + state->grid.cell_height / 2;
-    unsigned earliest = i ? ys[i - 1] + LINE_HEIGHT : LINE_HEIGHT / 2;
-    unsigned latest = height + LINE_HEIGHT / 2 - (unsigned)(count - i) * LINE_HEIGHT;
-    ys[i] = wanted < earliest ? earliest : wanted > latest ? latest : wanted;
-  }
-}
-
-static void put_callouts(const drawing *state, unsigned height) {
+static point centre_of_peak(const drawing *state, size_t callout) {
   const heat_grid *grid = &state->grid;
-  xh_output *out = state->out;
-  unsigned ys[MOST_CALLOUTS], left = CALLOUT_LEFT - GRID_LEFT;
-  place_callouts(state, height, ys);
-  if (state->callout_count)
-    xh_printf(out, "<text x=\"%u\" y=\"-7\" font-size=\"12\" font-weight=\"600\">%s</text>\n", left,
-              "Hottest functions");
+  const xh_part *function = &state->functions.parts.items[state->callouts[callout].part];
+  uint64_t cell = function->peak_block / grid->blocks_per_cell;
+  return (point){x_of(grid, cell) + grid->cell_width / 2,
+                 y_of(grid, cell) + grid->cell_height / 2.0};
+}
+
+static bool is_near(point a, point b, double distance) {
+  return hypot(a.x - b.x, a.y - b.y) < distance;
+}
+
+// Large cells hold their badges. Beside small ones, a badge covers no cell that has one.
+static bool is_free(const drawing *state, const point *badges, size_t placed, point spot) {
+  for (size_t i = 0; i < state->callout_count; i++)
+    if ((i < placed && is_near(spot, badges[i], 2 * BADGE_RADIUS)) ||
+        (state->grid.cell_height < 3 * BADGE_RADIUS &&
+         is_near(spot, centre_of_peak(state, i), BADGE_RADIUS + 5)))
+      return false;
+  return spot.x >= 0 && spot.y >= BADGE_RADIUS;
+}
+
+static point place_badge(const drawing *state, const point *badges, size_t callout) {
+  static const point ways[] = {{1, 0},     {-1, 0},     {0, 1},     {0, -1},
+                               {.7, -.7}, {-.7, -.7}, {.7, .7}, {-.7, .7}};
+  point cell = centre_of_peak(state, callout);
+  for (unsigned distance = 0;; distance += 2 * BADGE_RADIUS + 1)
+    for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) {
+      point spot = {cell.x + ways[i].x * distance, cell.y + ways[i].y * distance};
+      if (is_free(state, badges, callout, spot))
+        return spot;
+    }
+}
+
+static void put_badge(xh_output *out, point centre, size_t callout) {
+  xh_printf(out,
+            "<g transform=\"translate(%.1f %.1f)\"><circle r=\"%u\" fill=\"#24292f\" "
+            "stroke=\"#fff\" stroke-width=\".8\"/><text y=\"3.2\" fill=\"#fff\" font-size=\"9\" "
+            "text-anchor=\"middle\">%zu</text></g>\n",
+            centre.x, centre.y, BADGE_RADIUS, callout + 1);
+}
+
+// Each of the hottest functions has its number at its hottest cell.
+static void put_badges(const drawing *state) {
+  const heat_grid *grid = &state->grid;
+  point badges[MOST_CALLOUTS];
+  xh_put(state->out, "<g pointer-events=\"none\">\n");
   for (size_t i = 0; i < state->callout_count; i++) {
-    uint64_t cell = peak_cell(state, i);
-    double x = x_of(grid, cell), y = y_of(grid, cell);
-    xh_printf(out,
-              "<g fill=\"none\" stroke=\"currentColor\" pointer-events=\"none\">"
-              "<rect x=\"%g\" y=\"%g\" width=\"%g\" height=\"%u\"/>"
-              "<path d=\"M%g %gH%uL%u %uh4\" opacity=\".4\"/></g>\n",
-              x - 0.5, y - 0.5, grid->cell_width + (grid->cell_width < 10),
-              grid->cell_height + (grid->cell_width < 10), x + grid->cell_width,
-              y + grid->cell_height / 2.0, GRID_WIDTH + 4, left - 8, ys[i]);
-    xh_printf(out, "<g " CANVAS_MONOSPACE "><title>");
-    put_function(state, state->callouts[i], 400);
+    point cell = centre_of_peak(state, i);
+    badges[i] = place_badge(state, badges, i);
+    xh_printf(state->out,
+              "<path d=\"M%.1f %.1fL%.1f %.1f\" stroke=\"currentColor\" stroke-width=\"1.2\"/>\n",
+              fmax(fmin(badges[i].x, cell.x + grid->cell_width / 2), cell.x - grid->cell_width / 2),
+              fmax(fmin(badges[i].y, cell.y + grid->cell_height / 2.0),
+                   cell.y - grid->cell_height / 2.0),
+              badges[i].x, badges[i].y);
+  }
+  for (size_t i = 0; i < state->callout_count; i++)
+    put_badge(state->out, badges[i], i);
+  xh_put(state->out, "</g>\n");
+}
+
+static void put_callouts(const drawing *state) {
+  xh_output *out = state->out;
+  if (state->callout_count)
+    xh_printf(out, "<text x=\"%u\" y=\"-7\" font-size=\"12\" font-weight=\"600\">%s</text>\n",
+              CALLOUT_LEFT, "Hottest functions");
+  for (unsigned i = 0; i < state->callout_count; i++) {
+    unsigned y = i * LINE_HEIGHT + LINE_HEIGHT / 2;
+    put_badge(out, (point){CALLOUT_LEFT + BADGE_RADIUS, y}, i);
+    xh_put(out, "<g " CANVAS_MONOSPACE "><title>");
+    put_function(state, state->callouts[i], LONGEST_NAME);
     xh_printf(out, "</title><text x=\"%u\" y=\"%u\" text-anchor=\"end\" font-weight=\"600\">",
-              left + 36, ys[i] + 4);
+              CALLOUT_LEFT + 58, y + 4);
     put_share(state, state->callouts[i].total);
-    xh_printf(out, "</text><text x=\"%u\" y=\"%u\">", left + 43, ys[i] + 4);
+    xh_printf(out, "</text><text x=\"%u\" y=\"%u\">", CALLOUT_LEFT + 65, y + 4);
     put_function(state, state->callouts[i], CALLOUT_WIDTH);
     xh_put(out, "</text></g>\n");
   }
@@ -214,15 +253,15 @@ static void put_callouts(const drawing *state, unsigned height) {
 static void put_sections(const drawing *state, unsigned y) {
   xh_output *out = state->out;
   uint64_t block_size = state->heat->settings.block_size;
-  for (size_t i = 0; i < state->section_count; i++, y += LINE_HEIGHT + 2) {
+  for (size_t i = 0; i < state->section_count; i++, y += LINE_HEIGHT) {
     const xh_part *section = &state->heat->sections.parts.items[state->sections[i].part];
     xh_printf(out, "<text y=\"%u\" font-size=\"12\"><tspan font-weight=\"600\">", y);
     xh_put_fitted_xml(out, section->name, SECTION_WIDTH);
     xh_printf(out, "</tspan> at 0x%" PRIx64 ", %s: ", section->address,
               xh_size_label(section->end - section->address).text);
     put_share(state, section->total);
-    xh_printf(out, " of the %s, in %s</text>\n", xh_heat_unit(state->heat),
-              xh_size_label(section->used_blocks * block_size).text);
+    xh_printf(out, " of the %s, in %s of %s blocks</text>\n", xh_heat_unit(state->heat),
+              xh_size_label(section->used_blocks * block_size).text, xh_size_label(block_size).text);
   }
 }
 
@@ -230,21 +269,21 @@ static void draw(drawing *state, bool is_embedded) {
   state->scale = xh_heat_scale_of(&state->grid.cells, false);
   state->callout_count =
       xh_hottest_parts(&state->functions, 0, UINT64_MAX, state->callouts, MOST_CALLOUTS);
-  qsort(state->callouts, state->callout_count, sizeof *state->callouts, by_part);
   state->section_count =
       xh_hottest_parts(&state->heat->sections, 0, UINT64_MAX, state->sections, MOST_SECTIONS);
   unsigned callouts_height = (unsigned)state->callout_count * LINE_HEIGHT;
-  unsigned body = state->grid.height > callouts_height ? state->grid.height : callouts_height;
-  unsigned foot = (unsigned)state->section_count * (LINE_HEIGHT + 2) + 30;
+  unsigned map_height = state->grid.height + (unsigned)state->section_count * LINE_HEIGHT + 12;
+  unsigned body = map_height > callouts_height ? map_height : callouts_height;
 
-  xh_open_heat_canvas(state->out, state->heat, "Code heatmap", GRID_TOP + body + foot, is_embedded);
+  xh_open_heat_canvas(state->out, state->heat, "Code heatmap", GRID_TOP + body + CANVAS_MARGIN, is_embedded);
   put_legend(state);
   xh_printf(state->out, "<g transform=\"translate(%u %u)\">\n", GRID_LEFT, GRID_TOP);
   put_rulers(state);
   put_cold_code(state);
   for (unsigned level = 0; level < XH_HEAT_LEVELS; level++)
     put_cells(state, level);
-  put_callouts(state, body);
+  put_badges(state);
+  put_callouts(state);
   put_sections(state, state->grid.height + 26);
   xh_put(state->out, "</g>\n</svg>\n");
 }

@@ -7,8 +7,8 @@
 
 enum { LINES, SMALL_PAGES, HUGE_PAGES, CURVE_COUNT };
 enum { SHARE_COUNT = 5 };
-enum { PLOT_LEFT = 64, PLOT_WIDTH = 690, PLOT_TOP = CANVAS_TOP + 8, PLOT_HEIGHT = 360 };
-enum { PLOT_BOTTOM = PLOT_TOP + PLOT_HEIGHT, TABLE_LEFT = 790, TABLE_ROW = 28 };
+enum { PLOT_LEFT = 64, PLOT_WIDTH = 666, PLOT_TOP = CANVAS_TOP + 8, PLOT_HEIGHT = 360 };
+enum { PLOT_BOTTOM = PLOT_TOP + PLOT_HEIGHT, TABLE_LEFT = 766, TABLE_ROW = 28 };
 
 static const struct grain {
   uint64_t size;
@@ -50,6 +50,20 @@ static xh_label figure(const working_set *set, size_t share, size_t column) {
                 : xh_size_label(blocks_for(set, LINES, share) * XH_CACHE_LINE);
 }
 
+// By the Good-Turing estimate, the share of samples that are alone in their line is also the share
+// of the execution in lines that no sample has hit. Empty if that spoils no row of the summary.
+static xh_label unseen_share(const working_set *set, const xh_heat *heat) {
+  const xh_curve *lines = &set->curves[LINES];
+  const xh_curve_group *coldest = &lines->groups.items[lines->groups.count - 1];
+  uint64_t alone = lines->blocks - (lines->groups.count > 1 ? coldest[-1].blocks_so_far : 0);
+  if (heat->basis != XH_HEAT_OF_SAMPLES || coldest->count > 1 || alone <= lines->total / 1000)
+    return (xh_label){""};
+  return xh_share_label((double)alone, (double)lines->total);
+}
+
+#define UNSEEN_START "About %s of the execution is in lines that no sample hit,"
+#define UNSEEN_END "so the last rows are too low. A longer recording finds more."
+
 bool xh_put_working_set_table(xh_output *out, const xh_heat *heat) {
   working_set set = {0};
   xh_table *table = xh_table_create("share|size|cache lines|4 KiB pages|2 MiB pages");
@@ -60,6 +74,8 @@ bool xh_put_working_set_table(xh_output *out, const xh_heat *heat) {
       xh_table_cell(table, figure(&set, share, column).text);
   }
   done = done && xh_table_write(table, out);
+  if (done && *unseen_share(&set, heat).text)
+    xh_printf(out, "\n" UNSEEN_START "\n" UNSEEN_END "\n", unseen_share(&set, heat).text);
   xh_table_destroy(table);
   forget(&set);
   return done;
@@ -127,7 +143,7 @@ static void put_curve(xh_output *out, const working_set *set, size_t index) {
 }
 
 static void put_table_cell(xh_output *out, size_t row, size_t column, const char *text) {
-  static const unsigned right_edges[] = {44, 120, 210, 300, 390};
+  static const unsigned right_edges[] = {42, 116, 210, 312, 414};
   xh_printf(out, "<text x=\"%u\" y=\"%zu\"%s>%s</text>", TABLE_LEFT + right_edges[column],
             PLOT_TOP + 12 + row * TABLE_ROW + (row ? 6 : 0), row ? "" : " font-weight=\"600\"",
             text);
@@ -136,7 +152,7 @@ static void put_table_cell(xh_output *out, size_t row, size_t column, const char
               TABLE_LEFT + right_edges[column] - 78, PLOT_TOP + 19, grains[column - 2].colour);
 }
 
-static void put_drawn_table(xh_output *out, const working_set *set) {
+static void put_drawn_table(xh_output *out, const working_set *set, const xh_heat *heat) {
   xh_put(out, "<g font-size=\"12\" text-anchor=\"end\">\n");
   put_table_cell(out, 0, 0, "share");
   for (size_t column = 0; column <= CURVE_COUNT; column++)
@@ -145,10 +161,15 @@ static void put_drawn_table(xh_output *out, const working_set *set) {
     put_table_cell(out, share + 1, 0, shares[share].name);
     for (size_t column = 0; column <= CURVE_COUNT; column++)
       put_table_cell(out, share + 1, column + 1, figure(set, share, column).text);
-    put_grid_line(out, TABLE_LEFT, (double)(PLOT_TOP + 27 + (share + 1) * TABLE_ROW), 'h', 390);
+    put_grid_line(out, TABLE_LEFT, (double)(PLOT_TOP + 27 + (share + 1) * TABLE_ROW), 'h', 414);
     xh_put_char(out, '\n');
   }
   xh_put(out, "</g>\n");
+  if (*unseen_share(set, heat).text)
+    xh_printf(out,
+              "<g transform=\"translate(%u %u)\" font-size=\"12\" opacity=\".75\"><text>" UNSEEN_START
+              "</text><text y=\"18\">" UNSEEN_END "</text></g>\n",
+              TABLE_LEFT, PLOT_TOP + (SHARE_COUNT + 2) * TABLE_ROW, unseen_share(set, heat).text);
 }
 
 static void put_plot(xh_output *out, working_set *set, const xh_heat *heat) {
@@ -167,7 +188,7 @@ bool xh_put_working_set_svg(xh_output *out, const xh_heat *heat, bool is_embedde
   if (done) {
     xh_open_heat_canvas(out, heat, "Working set", PLOT_BOTTOM + 60, is_embedded);
     put_plot(out, &set, heat);
-    put_drawn_table(out, &set);
+    put_drawn_table(out, &set, heat);
     xh_put(out, "</svg>\n");
   }
   forget(&set);

@@ -18,7 +18,7 @@ def cdf(binary, ranges, *options, **expected):
 
 
 def summary(text):
-    rows = (re.split(r"  +", line.strip()) for line in text.splitlines()[4:])
+    rows = (re.split(r"  +", line.strip()) for line in text.splitlines()[4:9])
     return {share: figures for share, *figures in rows}
 
 
@@ -79,6 +79,13 @@ def test_the_plot_has_rising_curves_and_the_summary(app, ranges, curves):
     shown = "|".join(text.text for text in root.iter(f"{SVG}text"))
     for share, figures in summary(cdf(app, ranges).stdout).items():
         assert "|".join([share, *figures]) in shown
+
+
+def test_too_few_samples_are_pointed_out(app):
+    lone = [(0x401000 + 64 * line, 1) for line in range(5)]
+    assert "About 5.0% of the execution" in cdf(app, lone + [(0x401800, 95)]).stdout
+    assert "About 100.0% of the execution" in cdf(app, lone, "-f", "svg").stdout
+    assert "About" not in cdf(app, lone + [(0x401800, 5000)]).stdout
 
 
 def test_a_block_size_that_would_change_nothing_is_refused(app):

@@ -93,7 +93,7 @@ typedef struct xh_heat_scale {
   uint64_t limits[XH_HEAT_LEVELS];
 } xh_heat_scale;
 
-/* It starts at 1, or else at the lowest count. */
+/* It starts at 1, or else no lower than it must. */
 xh_heat_scale xh_heat_scale_of(const xh_spans *spans, bool starts_at_one);
 unsigned xh_heat_level(const xh_heat_scale *scale, uint64_t count);
 
