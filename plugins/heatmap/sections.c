@@ -10,8 +10,7 @@ static uint64_t blocks_to_reach(uint64_t address, uint64_t size) {
 }
 
 static uint64_t blocks_in(const xh_heat *heat, const xh_part *section) {
-  uint64_t size = heat->settings.block_size;
-  return blocks_to_reach(section->end, size) - section->address / size;
+  return xh_part_blocks(section, heat->settings.block_size);
 }
 
 // BOLT marks the code that it found hot. The blocks that start there count for it, as well as for

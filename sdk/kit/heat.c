@@ -163,17 +163,49 @@ static int32_t explain_emptiness(const xh_heat *heat) {
                  path, code.start, code.end);
 }
 
+static uint64_t total_of(const xh_heat *heat, uint32_t kind) {
+  uint64_t total = 0;
+  xh_array ranges = ranges_of(heat, kind);
+  XH_EACH (xh_range, range, ranges)
+    total = xh_add_saturating(total, range->count);
+  return total;
+}
+
+static bool has_lengths(const xh_heat *heat) {
+  for (size_t i = 0; i < heat->ranges.count; i++)
+    if (heat->ranges.items[i].end > heat->ranges.items[i].start)
+      return true;
+  return false;
+}
+
+static void warn_of_gaps(const xh_heat *heat) {
+  const char *path = module_of(heat)->path;
+  if (heat->ranges.items[0].flags & XH_ADDRESS_FILE_OFFSET)
+    xh_report(heat->host, XH_WARNING,
+              "%s is not at hand, so addresses are offsets into it and have no names; give it "
+              "with -m",
+              path);
+  if (heat->basis == XH_HEAT_OF_CALLS && !has_lengths(heat))
+    xh_report(heat->host, XH_WARNING,
+              "%s gives no function sizes, so only first bytes count; give the unstripped binary "
+              "with -m",
+              path);
+  uint64_t stacks = total_of(heat, XH_RANGES_LOOSE_ENDS) / 2;
+  uint64_t samples = total_of(heat, XH_RANGES_ADDRESSES);
+  if (heat->basis == XH_HEAT_OF_BRANCHES && stacks && stacks < samples - samples / 10)
+    xh_report(heat->host, XH_WARNING,
+              "only the %s of %s samples that have user branches count; --ignore-branches "
+              "counts all",
+              xh_count_label(stacks).text, xh_count_label(samples).text);
+}
+
 int32_t xh_heat_count_chosen(xh_heat *heat, const xh_host *host, const xh_heat_settings *settings) {
   uint32_t module = xh_choose_module(host);
   if (!module || xh_heat_count(heat, host, module, settings) != XH_OK)
     return XH_FAILED;
   if (!heat->total)
     return explain_emptiness(heat);
-  if (heat->ranges.items[0].flags & XH_ADDRESS_FILE_OFFSET)
-    xh_report(host, XH_WARNING,
-              "%s is not at hand, so addresses are offsets into it and have no names; give it "
-              "with -m",
-              module_of(heat)->path);
+  warn_of_gaps(heat);
   return XH_OK;
 }
 
@@ -182,9 +214,4 @@ void xh_heat_deinit(xh_heat *heat) {
   free(heat->ranges.items);
   xh_breakdown_deinit(&heat->sections);
   *heat = (xh_heat){0};
-}
-
-bool xh_heat_by_function(xh_breakdown *result, const xh_heat *heat) {
-  xh_array symbols = xh_symbols(heat->host)->code_symbols(heat->host, heat->module);
-  return xh_break_down(result, XH_VIEW(heat->ranges), symbols, heat->settings.block_size);
 }

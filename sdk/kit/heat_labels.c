@@ -1,9 +1,42 @@
-// How a heat is described and graded for people.
+// How a heat is named, described and graded for people.
 #include <math.h>
 #include <xhost/kit/heat.h>
 #include <xhost/xhost.h>
 
+static int by_address_and_name(const void *left, const void *right) {
+  const xh_extent *a = left, *b = right;
+  return a->address != b->address ? XH_COMPARE(a->address, b->address) : strcmp(a->name, b->name);
+}
+
+// A trace can name and place its functions without any symbol table.
+static bool by_traced_function(xh_breakdown *result, const xh_heat *heat) {
+  XH_VECTOR(xh_extent) extents = {0};
+  uint32_t limit = xh_symbols(heat->host)->function_limit(heat->host);
+  bool done = true;
+  for (uint32_t index = 1; done && index < limit; index++) {
+    const xh_function *function = xh_function_of(heat->host, index);
+    if (function->module == heat->module)
+      done = XH_PUSH(extents, (xh_extent){.address = function->address,
+                                          .code_size = function->code_size + !function->code_size,
+                                          .name = xh_name_of(heat->host, index)});
+  }
+  XH_SORT(extents, by_address_and_name);
+  done = done &&
+         xh_break_down(result, XH_VIEW(heat->ranges), XH_VIEW(extents), heat->settings.block_size);
+  free(extents.items);
+  return done;
+}
+
+bool xh_heat_by_function(xh_breakdown *result, const xh_heat *heat) {
+  if (heat->basis == XH_HEAT_OF_CALLS)
+    return by_traced_function(result, heat);
+  xh_array symbols = xh_symbols(heat->host)->code_symbols(heat->host, heat->module);
+  return xh_break_down(result, XH_VIEW(heat->ranges), symbols, heat->settings.block_size);
+}
+
 const char *xh_heat_function_name(const xh_heat *heat, const xh_part *function) {
+  if (heat->basis == XH_HEAT_OF_CALLS)
+    return function->name;
   // The host chooses among aliases, so that all plugins show one name.
   const xh_host *host = heat->host;
   return xh_name_of(host, xh_symbols(host)->function_at(host, heat->module, function->address));
@@ -20,15 +53,19 @@ const char *xh_heat_unit(const xh_heat *heat) {
 }
 
 void xh_put_heat_basis(xh_output *out, const xh_heat *heat) {
-  xh_printf(out, "%s %s", xh_count_label(heat->total).text, xh_heat_unit(heat));
+  const char *unit = xh_heat_unit(heat);
+  int length = (int)strlen(unit) - (heat->total == 1);
+  xh_printf(out, "%s %.*s", xh_count_label(heat->total).text, length, unit);
   if (heat->basis != XH_HEAT_OF_SAMPLES)
     xh_printf(out, " %s hits each %s block that it covers",
               heat->basis == XH_HEAT_OF_CALLS ? "at function granularity: a call"
                                               : "from branch records: a run",
               xh_size_label(heat->settings.block_size).text);
-  else if (heat->elsewhere || heat->sections.unclaimed)
-    xh_printf(out, "; %s outside the binary",
-              xh_count_label(xh_add_saturating(heat->elsewhere, heat->sections.unclaimed)).text);
+  if (heat->sections.unclaimed && heat->sections.parts.count)
+    xh_printf(out, "; %s of them in no section", xh_count_label(heat->sections.unclaimed).text);
+  if (heat->elsewhere && heat->basis != XH_HEAT_OF_BRANCHES)
+    xh_printf(out, "; %s %s outside the binary", xh_count_label(heat->elsewhere).text,
+              heat->basis == XH_HEAT_OF_CALLS ? "calls" : "more");
 }
 
 void xh_put_heat_heading(xh_output *out, const xh_heat *heat, const char *title) {

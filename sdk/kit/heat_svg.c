@@ -65,9 +65,9 @@ static void put_function(const drawing *state, xh_part_total entry, size_t width
 static void put_legend(const drawing *state) {
   xh_output *out = state->out;
   xh_printf(out, "<g transform=\"translate(0 %u)\" font-size=\"12\">", CANVAS_TOP - 4);
-  xh_printf(out, "<text x=\"%u\" y=\"11\" text-anchor=\"end\">%s per %s</text>\n", GRID_LEFT - 8,
+  xh_printf(out, "<text x=\"%u\" y=\"11\">%s per %s</text>\n", CANVAS_MARGIN,
             xh_heat_unit(state->heat), xh_size_label(state->grid.cell_size).text);
-  size_t x = GRID_LEFT;
+  size_t x = GRID_LEFT + 24;
   for (unsigned level = 0; level < XH_HEAT_LEVELS; level++) {
     uint64_t low = level ? state->scale.limits[level - 1] + 1 : state->scale.least;
     xh_label high = xh_count_label(state->scale.limits[level]);
@@ -260,8 +260,10 @@ static void put_sections(const drawing *state, unsigned y) {
     xh_printf(out, "</tspan> at 0x%" PRIx64 ", %s: ", section->address,
               xh_size_label(section->end - section->address).text);
     put_share(state, section->total);
-    xh_printf(out, " of the %s, in %s of %s blocks</text>\n", xh_heat_unit(state->heat),
-              xh_size_label(section->used_blocks * block_size).text, xh_size_label(block_size).text);
+    xh_label used =
+        xh_share_label((double)section->used_blocks, (double)xh_part_blocks(section, block_size));
+    xh_printf(out, " of the %s, in %s of its %s blocks</text>\n", xh_heat_unit(state->heat),
+              used.text, xh_size_label(block_size).text);
   }
 }
 

@@ -25,7 +25,7 @@ static void tally(const xh_host *host, uint32_t kind, usages *all) {
 }
 
 static const char *path_of(const usage *its) {
-  return its->facts ? its->facts->path : "(the kernel, or no file)";
+  return its->facts ? its->facts->path : "code in no known file";
 }
 
 static int most_used_first(const void *left, const void *right) {
@@ -111,7 +111,8 @@ static void put_why_none(xh_output *out, const xh_host *host, const usages *all)
     xh_printf(out, " %s no %s", given == 1 ? "has" : "have", unit_of(host));
   else
     xh_printf(out, "no %s lie in a known binary; name one with -m", unit_of(host));
-  put_used_files(out, host, all);
+  if (given || all->items[0].facts)
+    put_used_files(out, host, all);
 }
 
 static void report_choice(const xh_host *host, const usages *all, const usage *best) {

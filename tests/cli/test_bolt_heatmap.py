@@ -106,7 +106,7 @@ def test_a_count_at_address_zero():
     assert (sections()[".text"][2], sections()["[unmapped]"][2]) == ("70.0000", "30.0000")
     folder = CASES / "preagg-zero"
     text = xhost("heatmap", "-m", folder / "demo", folder / "profile.pa").stdout
-    assert "70 samples; 30 outside the binary" in text
+    assert "70 samples; 30 more outside the binary" in text
 
 
 def test_the_layout_of_a_map(app):

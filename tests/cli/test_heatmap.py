@@ -11,6 +11,7 @@ from harness import DATA, XHOST, write, xhost
 from heatmaps import (binary_with, block_counts, drawn_counts, expected_blocks, hover_texts,
                       map_cells, map_rows, profile_of, section_rows, without_colour)
 from perfdata import KERNEL, OUTSIDE, Binary, Recording, branch_stacks
+from traces import basic_log, events, yaml_map
 
 DEMO = DATA / "perf/inline-name/demo"
 LAYOUT = {(".plt", 0x401000): {"stub": 0x20},
@@ -140,6 +141,35 @@ def test_branch_stacks_replace_instruction_pointers():
     assert "from branch records" in xhost("heatmap", path).stdout
 
 
+def test_samples_that_lack_a_branch_stack_are_not_dropped_silently():
+    demo = Binary(DEMO)
+    recording = Recording(branches=True)
+    process = recording.start(demo)
+    for stack in [[(demo["hot"] + 9, demo["hot"])]] * 3 + [[]] * 7:
+        process.sample(demo["hot"], branches=stack)
+    assert "only the 3 of 10 samples" in xhost("heatmap", recording.write()).stderr
+
+
+def test_a_trace_counts_each_function_whole():
+    listing = write("app.nm", "0000000000001000 0000000000000050 T outer\n"
+                              "0000000000002000 0000000000000081 T inner\n")
+    trace = write("trace.xray", basic_log(events("+1 1, +2 2, -2 3, +2 4, -2 5, -1 6")))
+    inputs = ["-m", write("map.yaml", yaml_map(["outer", "inner"])), trace]
+    result = xhost("heatmap", "-f", "svg", *inputs, "-m", listing)
+    assert drawn_counts(result.stdout) == {0x1000: 1, 0x1040: 1, 0x2000: 2, 0x2040: 2, 0x2080: 2}
+    assert hover_texts(result.stdout)[0x2080][1:] == ["2 inner"]
+    assert "function granularity" in result.stdout
+    assert "function granularity" in xhost("cdf", "-f", "csv", *inputs).stderr
+    assert "gives no function sizes" in xhost("cdf", *inputs).stderr
+    assert xhost("cdf", trace, status=1).stderr.endswith("name one with -m\n")
+
+
+def test_nearly_equal_counts_get_one_colour_in_the_picture(app):
+    picture = heatmap(app, [(0x401100, 900), (0x401140, 1000)], "-f", "svg").stdout
+    root = ElementTree.fromstring(picture)
+    assert [len(level) for level in root.iterfind(".//*[@shape-rendering]")] == [0, 0, 0, 0, 0, 2]
+
+
 def test_a_run_over_64_kib_is_left_out(app):
     ranges = [(0x401000, 0x411000, 1), (0x401000, 0x411001, 1000)]
     assert set(block_counts("-m", app, profile_of(ranges)).values()) == {1}
@@ -192,7 +222,7 @@ def test_without_a_binary_the_most_sampled_is_used_and_named(app):
             process.sample(address)
     result = xhost("heatmap", recording.write())
     assert f"using {DEMO}, which has 3 of the 13 samples" in result.stderr
-    assert "3 samples; 10 outside the binary" in result.stdout
+    assert "3 samples; 10 more outside the binary" in result.stdout
     chosen = xhost("heatmap", "-m", app, "perf.data")
     assert chosen.stdout.startswith("Code heatmap of app\n2 samples") and not chosen.stderr
 
@@ -203,6 +233,7 @@ def test_a_missing_binary_is_drawn_by_file_offset(app):
     result = xhost("heatmap", "-f", "svg", recording.write())
     assert drawn_counts(result.stdout) == {0x140: 1}
     assert "libother.so is not at hand" in result.stderr
+    assert xhost("heatmap", "perf.data").stdout.splitlines()[1] == "1 sample"
 
 
 def test_a_text_profile_without_a_binary_asks_for_one():

@@ -43,6 +43,11 @@ typedef struct xh_part_total {
 
 static inline uint64_t xh_span_blocks(const xh_span *span) { return span->last - span->first + 1; }
 
+/* How many blocks a part touches. */
+static inline uint64_t xh_part_blocks(const xh_part *part, uint64_t block_size) {
+  return (part->end - 1) / block_size - part->address / block_size + 1;
+}
+
 /* Each that returns bool fills in a zeroed result, which needs freeing even if memory ran out. */
 
 /* Adds each xh_range's count to every block that it touches, on behalf of the xh_extent that holds
