@@ -11,6 +11,7 @@ static const llvm_option own_options[] = {
     {"pa", LLVM_SWITCH, NULL, "changes nothing: pre-aggregated text is recognised by content"},
     {"help|h|help-hidden|help-list|help-list-hidden", LLVM_SWITCH, NULL, NULL},
     {"version", LLVM_SWITCH, NULL, NULL},
+    {"allow-stripped", LLVM_SWITCH, NULL, NULL},
     {"v", LLVM_INTEGER, "LEVEL", NULL},
     {0},
 };
@@ -40,16 +41,6 @@ static void put_help(xh_output *out) {
   llvm_put_help(out, plugin_options);
   xh_put(out, "\nOptions that xhost adds:\n");
   llvm_put_help(out, host_options);
-}
-
-static bool pass_on(const llvm_line *line, const llvm_option *table, plan *wanted, plan_step *step,
-                    failure *error) {
-  for (const llvm_option *option = table; option->names; option++) {
-    const char *value = llvm_value(line, option->names, NULL);
-    if (value && !plan_set(wanted, step, option->names, value, error))
-      return false;
-  }
-  return true;
 }
 
 static bool set_files(const llvm_line *line, plan *wanted, failure *error) {
@@ -83,8 +74,8 @@ static bool act(const llvm_line *line, plan *wanted, xh_output *out, failure *er
          plan_set(wanted, step, "bolt-layout", "true", error) &&
          plan_set(wanted, step, "output", llvm_value(line, "o", "-"), error) &&
          plan_set(wanted, step, "ignore-branches", llvm_value(line, "ba", "false"), error) &&
-         pass_on(line, plugin_options, wanted, step, error) &&
-         pass_on(line, host_options, wanted, NULL, error);
+         llvm_pass_on(line, plugin_options, wanted, step, error) &&
+         llvm_pass_on(line, host_options, wanted, NULL, error);
 }
 
 static bool translate(char **words, plan *wanted, xh_output *out, failure *error) {

@@ -170,6 +170,16 @@ bool llvm_is_on(const llvm_line *line, const char *name) {
   return strcmp(llvm_value(line, name, "false"), "true") == 0;
 }
 
+bool llvm_pass_on(const llvm_line *line, const llvm_option *table, plan *wanted, plan_step *step,
+                  failure *error) {
+  for (const llvm_option *option = table; option->names; option++) {
+    const char *value = llvm_value(line, option->names, NULL);
+    if (value && !plan_set(wanted, step, option->names, value, error))
+      return false;
+  }
+  return true;
+}
+
 void llvm_put_help(xh_output *out, const llvm_option *table) {
   for (const llvm_option *option = table; option->names; option++) {
     if (!option->help)

@@ -5,6 +5,7 @@
 
 #include "base/arena.h"
 #include "base/failure.h"
+#include "cli/plan.h"
 
 #include <xhost/kit/vector.h>
 #include <xhost/output.h>
@@ -39,6 +40,9 @@ bool llvm_given_is(const llvm_given *given, const char *name);
 const llvm_given *llvm_last(const llvm_line *line, const char *name);
 const char *llvm_value(const llvm_line *line, const char *name, const char *otherwise);
 bool llvm_is_on(const llvm_line *line, const char *name);
+/* Sets those of `table` that were given, under their own names, as plan_set does. */
+bool llvm_pass_on(const llvm_line *line, const llvm_option *table, plan *wanted, plan_step *step,
+                  failure *error);
 
 void llvm_put_help(xh_output *out, const llvm_option *table);
 

@@ -68,12 +68,8 @@ static bool set_inputs(xray_request request, const xray_subcommand *command) {
 }
 
 static bool set_common_options(xray_request request) {
-  for (const llvm_option *option = xhost_options; option->names; option++) {
-    const char *value = llvm_value(request.line, option->names, NULL);
-    if (value && !plan_set(request.wanted, NULL, option->names, value, request.error))
-      return false;
-  }
-  return plan_set(request.wanted, NULL, "llvm-xray-rules", "true", request.error) &&
+  return llvm_pass_on(request.line, xhost_options, request.wanted, NULL, request.error) &&
+         plan_set(request.wanted, NULL, "llvm-xray-rules", "true", request.error) &&
          plan_set(request.wanted, request.step, "output", llvm_value(request.line, "output", "-"),
                   request.error);
 }

@@ -72,12 +72,15 @@ needs no *perf* program, and differs from version 22 on purpose in these ways:
 |  Call chains, old MMAP records, an unfinished file
 :  fails, or drops samples
 :  reads them
-|  Several events
+|  Events of different units
 :  adds them up
-:  takes one; see *--event*
+:  counts one unit; see *--event*
 |  Text with CRLF, comments or blank lines
 :  fails
 :  reads it
+|  A stripped binary
+:  needs *--allow-stripped*
+:  is read
 |  Code above 4 GiB
 :  needs *--max-address*
 :  is drawn

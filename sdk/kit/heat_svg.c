@@ -192,7 +192,7 @@ static bool is_free(const drawing *state, const point *badges, size_t placed, po
 }
 
 static point place_badge(const drawing *state, const point *badges, size_t callout) {
-  static const point ways[] = {{1, 0},     {-1, 0},     {0, 1},     {0, -1},
+  static const point ways[] = {{1, 0},    {-1, 0},    {0, 1},   {0, -1},
                                {.7, -.7}, {-.7, -.7}, {.7, .7}, {-.7, .7}};
   point cell = centre_of_peak(state, callout);
   for (unsigned distance = 0;; distance += 2 * BADGE_RADIUS + 1)
@@ -219,12 +219,12 @@ static void put_badges(const drawing *state) {
   for (size_t i = 0; i < state->callout_count; i++) {
     point cell = centre_of_peak(state, i);
     badges[i] = place_badge(state, badges, i);
-    xh_printf(state->out,
-              "<path d=\"M%.1f %.1fL%.1f %.1f\" stroke=\"currentColor\" stroke-width=\"1.2\"/>\n",
-              fmax(fmin(badges[i].x, cell.x + grid->cell_width / 2), cell.x - grid->cell_width / 2),
-              fmax(fmin(badges[i].y, cell.y + grid->cell_height / 2.0),
-                   cell.y - grid->cell_height / 2.0),
-              badges[i].x, badges[i].y);
+    xh_printf(
+        state->out,
+        "<path d=\"M%.1f %.1fL%.1f %.1f\" stroke=\"currentColor\" stroke-width=\"1.2\"/>\n",
+        fmax(fmin(badges[i].x, cell.x + grid->cell_width / 2), cell.x - grid->cell_width / 2),
+        fmax(fmin(badges[i].y, cell.y + grid->cell_height / 2.0), cell.y - grid->cell_height / 2.0),
+        badges[i].x, badges[i].y);
   }
   for (size_t i = 0; i < state->callout_count; i++)
     put_badge(state->out, badges[i], i);
@@ -277,7 +277,8 @@ static void draw(drawing *state, bool is_embedded) {
   unsigned map_height = state->grid.height + (unsigned)state->section_count * LINE_HEIGHT + 12;
   unsigned body = map_height > callouts_height ? map_height : callouts_height;
 
-  xh_open_heat_canvas(state->out, state->heat, "Code heatmap", GRID_TOP + body + CANVAS_MARGIN, is_embedded);
+  xh_open_heat_canvas(state->out, state->heat, "Code heatmap", GRID_TOP + body + CANVAS_MARGIN,
+                      is_embedded);
   put_legend(state);
   xh_printf(state->out, "<g transform=\"translate(%u %u)\">\n", GRID_LEFT, GRID_TOP);
   put_rulers(state);

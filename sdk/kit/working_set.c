@@ -166,10 +166,11 @@ static void put_drawn_table(xh_output *out, const working_set *set, const xh_hea
   }
   xh_put(out, "</g>\n");
   if (*unseen_share(set, heat).text)
-    xh_printf(out,
-              "<g transform=\"translate(%u %u)\" font-size=\"12\" opacity=\".75\"><text>" UNSEEN_START
-              "</text><text y=\"18\">" UNSEEN_END "</text></g>\n",
-              TABLE_LEFT, PLOT_TOP + (SHARE_COUNT + 2) * TABLE_ROW, unseen_share(set, heat).text);
+    xh_printf(
+        out,
+        "<g transform=\"translate(%u %u)\" font-size=\"12\" opacity=\".75\"><text>" UNSEEN_START
+        "</text><text y=\"18\">" UNSEEN_END "</text></g>\n",
+        TABLE_LEFT, PLOT_TOP + (SHARE_COUNT + 2) * TABLE_ROW, unseen_share(set, heat).text);
 }
 
 static void put_plot(xh_output *out, working_set *set, const xh_heat *heat) {

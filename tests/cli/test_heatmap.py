@@ -151,16 +151,16 @@ def test_samples_that_lack_a_branch_stack_are_not_dropped_silently():
 
 
 def test_a_trace_counts_each_function_whole():
-    listing = write("app.nm", "0000000000001000 0000000000000050 T outer\n"
-                              "0000000000002000 0000000000000081 T inner\n")
-    trace = write("trace.xray", basic_log(events("+1 1, +2 2, -2 3, +2 4, -2 5, -1 6")))
-    inputs = ["-m", write("map.yaml", yaml_map(["outer", "inner"])), trace]
-    result = xhost("heatmap", "-f", "svg", *inputs, "-m", listing)
-    assert drawn_counts(result.stdout) == {0x1000: 1, 0x1040: 1, 0x2000: 2, 0x2040: 2, 0x2080: 2}
-    assert hover_texts(result.stdout)[0x2080][1:] == ["2 inner"]
-    assert "function granularity" in result.stdout
-    assert "function granularity" in xhost("cdf", "-f", "csv", *inputs).stderr
-    assert "gives no function sizes" in xhost("cdf", *inputs).stderr
+    app = binary_with({(".text", 0x401000): {"outer": 0x50, "idle": 0xb0, "inner": 0x81}})
+    trace = write("trace.xray", basic_log(events("+1 1, +3 2, -3 3, +3 4, -3 5, -1 6")))
+    picture = xhost("heatmap", "-f", "svg", "-m", app, trace).stdout
+    assert drawn_counts(picture) == expected_blocks([(0x401000, 0x40104f, 1),
+                                                     (0x401100, 0x401180, 2)])
+    assert hover_texts(picture)[0x401180][1:] == ["2 inner"]
+    assert "function granularity" in picture
+    assert "function granularity" in xhost("cdf", "-f", "csv", "-m", app, trace).stderr
+    sizeless = xhost("heatmap", "-m", write("map.yaml", yaml_map(["a", "b", "inner"])), trace)
+    assert "gives no function sizes" in sizeless.stderr and " inner\n" in sizeless.stdout
     assert xhost("cdf", trace, status=1).stderr.endswith("name one with -m\n")
 
 

@@ -10,14 +10,16 @@ SVG = "{http://www.w3.org/2000/svg}"
 
 
 def binary_with(sections, *link_options, name="app"):
-    """`sections` is like {(".text", 0x401000): {"main": 100}}: functions and their sizes."""
+    """`sections` is like {(".text", 0x401000): {"main": 100}}: functions and their sizes.
+    They have the XRay ids 1, 2, and so on."""
     lines, places = [], []
     for (section, address), functions in sections.items():
         lines.append(f'.section {section},"ax"')
         places.append(f"-Wl,--section-start={section}={address:#x}")
         for function, size in functions.items():
             lines += [f'.type "{function}",@function', f'"{function}": .skip {size}',
-                      f'.size "{function}",{size}']
+                      f'.size "{function}",{size}', '.pushsection xray_instr_map,"a"',
+                      f'.quad "{function}", "{function}", 0, 0', ".popsection"]
     run("gcc", "-nostdlib", "-static", "-Wl,-e0", *places, *link_options, "-o", name,
         write(f"{name}.s", "\n".join(lines) + "\n"))
     return name
