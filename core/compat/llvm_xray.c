@@ -87,7 +87,8 @@ static bool act(const llvm_line *line, const xray_subcommand *command, plan *wan
   }
   if (!command)
     return fail_usage(error, "a subcommand must come first; --help lists them");
-  xray_request request = {line, wanted, plan_add_step(wanted, command->name, error), error, count_inputs(line)};
+  xray_request request = {line, wanted, plan_add_step(wanted, command->name, error), error,
+                          count_inputs(line)};
   return request.step && set_inputs(request, command) && set_common_options(request) &&
          command->translate(request);
 }

@@ -39,7 +39,8 @@ static int most_used_first(const void *left, const void *right) {
 
 static bool rank_modules(const xh_host *host, usages *all) {
   const xh_symbols_service *symbols = xh_symbols(host);
-  if (!XH_EXTEND(*all, symbols->module_limit(host)))
+  uint32_t limit = symbols->module_limit(host);
+  if (!XH_EXTEND(*all, limit) || !all->items)
     return false;
   for (uint32_t module = 1; module < all->count; module++)
     all->items[module] = (usage){.module = module, .facts = symbols->module(host, module)};
