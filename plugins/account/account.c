@@ -43,7 +43,7 @@ static int32_t start(void *opaque, const xh_host *host, xh_subscription *subscri
   if (self->per_thread && is_llvm)
     return xh_bad_usage(host, "llvm-xray's layouts have no thread column; use text, csv or json");
   subscription->wants = wanted_stats(self);
-  if (is_llvm || self->recursive_only)
+  if (self->recursive_only)
     subscription->needs |= XH_INPUT_DURATIONS;
   if (self->sort != SORT_NAME)
     subscription->needs |= xh_figure_needs(self->sort);

@@ -2,6 +2,7 @@
 #include "account.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 static void put_location(xh_output *out, const xh_host *host, uint32_t function) {
   xh_source_line line = {.size = sizeof line};
@@ -14,15 +15,30 @@ static void put_location(xh_output *out, const xh_host *host, uint32_t function)
   }
 }
 
-static double seconds(const report *account, const row *entry, xh_figure figure) {
-  return xh_figure_in_seconds(account->host, entry->stats, figure);
+// Empty if the input cannot give it.
+static xh_label seconds(const report *account, const row *entry, xh_figure figure, bool is_csv) {
+  xh_label label = {{0}};
+  if (!(xh_figure_needs(figure) & ~account->trace->contents))
+    snprintf(label.text, sizeof label.text, is_csv ? "%e" : "%f",
+             xh_figure_in_seconds(account->host, entry->stats, figure));
+  return label;
 }
 
-#define FIGURES(account, entry)                                                                    \
-  (entry)->id, (entry)->stats->count, seconds(account, entry, XH_FIGURE_MIN),                      \
-      seconds(account, entry, XH_FIGURE_MEDIAN), seconds(account, entry, XH_FIGURE_P90),           \
-      seconds(account, entry, XH_FIGURE_P99), seconds(account, entry, XH_FIGURE_MAX),              \
-      seconds(account, entry, XH_FIGURE_SUM)
+static void put_figures(const report *account, const row *entry, bool is_csv) {
+  static const xh_figure columns[] = {XH_FIGURE_MIN, XH_FIGURE_MEDIAN, XH_FIGURE_P90,
+                                      XH_FIGURE_P99, XH_FIGURE_MAX,    XH_FIGURE_SUM};
+  static const char *const before[] = {" [", ", ", ", ", ", ", ", ", "] "};
+  xh_printf(account->out, is_csv ? "%d,%" PRIu64 : "%9d %10" PRIu64, entry->id,
+            entry->stats->count);
+  for (size_t i = 0; i < sizeof columns / sizeof *columns; i++) {
+    xh_label figure = seconds(account, entry, columns[i], is_csv);
+    if (is_csv)
+      xh_printf(account->out, ",%s", figure.text);
+    else
+      xh_printf(account->out, "%s%9s", before[i], *figure.text ? figure.text : "-");
+  }
+  xh_put(account->out, is_csv ? "," : "  ");
+}
 
 bool write_llvm_text(const report *account) {
   xh_output *out = account->out;
@@ -31,8 +47,7 @@ bool write_llvm_text(const report *account) {
             "90p", "99p", "max", "sum", "function");
   for (size_t i = 0; i < account->finished.count; i++) {
     const row *entry = &account->finished.items[i];
-    xh_printf(out, "%9d %10" PRIu64 " [%9.6f, %9.6f, %9.6f, %9.6f, %9.6f] %9.6f  ",
-              FIGURES(account, entry));
+    put_figures(account, entry, false);
     put_location(out, account->host, entry->stats->function);
     xh_put(out, ": ");
     xh_put_plain(out, xh_name_of(account->host, entry->stats->function));
@@ -49,7 +64,7 @@ bool write_llvm_csv(const report *account) {
   for (size_t i = 0; i < account->finished.count; i++) {
     const row *entry = &account->finished.items[i];
     uint32_t function = entry->stats->function;
-    xh_printf(out, "%d,%" PRIu64 ",%e,%e,%e,%e,%e,%e,", FIGURES(account, entry));
+    put_figures(account, entry, true);
     xh_buffer_clear(&location);
     put_location(&location.output, account->host, function);
     xh_put_csv(out, xh_buffer_text(&location).bytes);

@@ -25,7 +25,8 @@ def test_functions_pair_by_name_and_not_by_id():
 
 
 def test_another_figure():
-    assert graph_of("graph-diff", "-e", "count", *sides()).named_edges()["main", "work"] == "-50.00%"
+    graph = graph_of("graph-diff", "-e", "count", *sides())
+    assert graph.named_edges()["main", "work"] == "-50.00%"
 
 
 def test_clocks_may_differ():

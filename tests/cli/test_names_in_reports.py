@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from graphs import drawn_texts
-from harness import run, write, xhost
+from harness import account, run, write, xhost
 from named import Program
 from traces import basic_log, yaml_map
 
@@ -59,7 +59,7 @@ def names(request):
 def test_json(names):
     trace = traced(names)
     right = set(map(with_bad_bytes_spelled, names))
-    assert {row["name"] for row in xhost("account", "-f", "json", *trace).json["functions"]} == right
+    assert set(account(*trace, key="name")) == right
     for layout in ("trace_event", "chrome"):
         events = xhost("convert", "-y", "-f", layout, *trace).json["traceEvents"]
         assert {event["name"] for event in events if event["ph"] in "BX"} == right

@@ -1,15 +1,16 @@
 """Each folder of tests/data/xray is a trace on which llvm-xray goes wrong. Its NOTE.md has the
-command and the right values. Cases of maps and of file formats are tested with those."""
+command and the right values. The tests of maps and of file formats run those cases natively."""
 import csv
 import io
 import json
 import re
 import shlex
+from pathlib import Path
 
 import pytest
 
 from graphs import Graph, drawn_texts
-from harness import DATA, ROOT, xhost
+from harness import DATA, xhost
 
 CASES = DATA / "xray"
 
@@ -46,9 +47,31 @@ def folded(result):
 
 
 def test_every_case_has_a_test():
-    tests = "".join(path.read_text() for path in (ROOT / "tests/cli").glob("test_*.py"))
-    assert [case.name for case in CASES.iterdir()
-            if not re.search(f'["/]{case.name}["/]', tests)] == []
+    tests = Path(__file__).read_text()
+    assert [case.name for case in CASES.iterdir() if f'"{case.name}"' not in tests] == []
+
+
+@pytest.mark.parametrize("name, more, right", [
+    ("fdr-16-libraries", "-m 1=libdemo.so", ['"own', '"lib_leaf']),
+    ("fdr-ring-overwrite", "-k", [r",373,.*,1.627400e-05,.*leaf", r",372,.*,4.400500e-05,.*step"]),
+    ("fdr-typed-event", "", ["data = 42", r"\+3926", "data = 'hello'", "type = 7, .*'typed'"]),
+    ("fdr-v1-padding", "", ["func-id: 1,.*thread: 7.*tsc: 1010", "func-id: 2,.*thread: 8.*2010"]),
+    ("map-arm32-negative", "", ["id: 3,.* function: 0x100B4,.* _start"]),
+    ("map-big-endian", "", ["id: 2,.* function: 0x1001260,.*name: g"]),
+    ("map-typed-sled", "", ["id: 1,.*log-args-enter", "id: 2,.*typed-event"]),
+    ("profiling-mode", "", [r" 2 \[ +-, .* -\] 105257037.0+ .*step", r" 5 .* 131556765.0+ .*leaf"]),
+    ("raw-from-fdr", "-o -", [r"(?s)\A\x03\0\0\0.{92}\Z"]),
+    ("shared-library", "-m 1=libdemo.so", ["16777217,1,5.810000e-07,.*lib_leaf",
+                                           "16777218,1,2.624000e-06,.*lib_entry", '"main"']),
+    ("tail-call", "", ['cc:2:0","callee', '6.510000e-07,"tail.cc:3:0","caller', 'cc:4:0","main']),
+    ("trace-event-precision", "", [r'(?s)539\.2840".*543\.2600".*543\.9610"']),
+    ("trace-event-zero-frequency", "", [r'(?s)"0\.100".*"0\.107"']),
+    ("yaml-event-data", "", ["data: 'a,b'", "data: !!binary .?eP95eg=="]),
+    ("yaml-map-names", "", [r" 1 +15 .*: fib\(int\)", " 2 +1 .*: main"]),
+])
+def test_the_noted_command_on_a_map_or_format(name, more, right):
+    output = Case(name).as_noted(*more.split()).bytes.decode("latin-1")
+    assert [pattern for pattern in right if not re.search(pattern, output)] == []
 
 
 def test_sorting_by_name():
@@ -115,7 +138,8 @@ def test_records_written_by_both_sides_of_a_fork_count_once():
     right = {"before()": (1, 671), "in_child()": (1, 11827), "in_parent()": (1, 11287),
              "main": (1, 1874644)}
     assert llvm_totals(case.as_noted("-k")) == case.totals("-m fork.elf fork.xray") == right
-    assert case.account("--per-thread -m fork.elf fork.xray")["functions"]["main"]["process"] == 8962
+    by_thread = case.account("--per-thread -m fork.elf fork.xray")["functions"]
+    assert by_thread["main"]["process"] == 8962
     assert case.native("info -f json fork.xray").json["repairs"]["unmatched_exits"] == 1
     assert "main" in case.as_noted(status=1).stderr
 

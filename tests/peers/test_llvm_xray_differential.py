@@ -5,6 +5,7 @@ for a row of the table in docs/llvm-xray.md."""
 import random
 import re
 from collections import Counter
+from functools import partial
 
 import pytest
 
@@ -30,7 +31,7 @@ TRACED int main() {{ return nested<1>(0); }}
 @pytest.fixture(scope="module")
 def binary(tmp_path_factory):
     folder = tmp_path_factory.mktemp("program")
-    run("clang++-22", "-g", "-fxray-instrument", "-fxray-link-deps",
+    run("clang++-22", "-g", "-fxray-instrument",
         write(folder / "program.cc", SOURCE), "-o", folder / "program")
     return folder / "program"
 
@@ -78,7 +79,8 @@ def make_trace(seed, name="trace", formats=("basic", "fdr", "yaml"), **shape):
     # threads in hash order.
     kind = chance.choice([kind for kind in formats if kind != "fdr" or records[-1].thread == 1])
     frequency = chance.choice([10**9, 2_601_000_000, 1000, 3])
-    make = {"basic": basic_log, "fdr": fdr_log, "yaml": yaml_trace}[kind]
+    # It also shuffles a thread's buffers if more than 16 begin within one second.
+    make = {"basic": basic_log, "fdr": partial(fdr_log, per_buffer=100), "yaml": yaml_trace}[kind]
     return write(f"{name}.{kind}", make(records, frequency))
 
 
