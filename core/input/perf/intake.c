@@ -4,7 +4,7 @@
 
 #include <xhost/kit/feed.h>
 
-enum { BLOCK_SIZE = 1 << 17 };
+enum { BLOCK_SIZE = 1 << 15 };
 
 static const xh_feed *feed_of(const intake *input) { return input->header.events->feed; }
 

@@ -11,7 +11,7 @@ enum {
   BATCHES_IN_READ = 64,
   BATCH_SAMPLES = XH_BATCH_SIZE / BATCHES_IN_READ,
   BATCH_FRAMES = 512,
-  BATCH_BRANCHES = 256,
+  BATCH_BRANCHES = 512,
   MOST_WORDS_IN_RECORD = 8192, /* room for one more sample, however full the batch is */
 };
 
