@@ -133,6 +133,10 @@ static xh_array segments(const xh_feed *feed, uint32_t of_module) {
   return symbols_segments(reader_of(feed)->study->names, of_module);
 }
 
+static uint32_t locate(const xh_feed *feed, xh_array addresses, xh_segment *loaded) {
+  return symbols_locate(reader_of(feed)->study->names, addresses, loaded);
+}
+
 // The piece to add to, or NULL if the input has failed.
 static piece *piece_of(const xh_feed *feed) {
   reader *from = reader_of(feed);
@@ -243,4 +247,5 @@ const xh_feed feed_functions = {.size = sizeof(xh_feed),
                                 .add_counts = add_counts,
                                 .add_tree = add_tree,
                                 .add_stats = add_stats,
-                                .add_ranges = add_ranges};
+                                .add_ranges = add_ranges,
+                                .locate = locate};

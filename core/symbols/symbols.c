@@ -100,6 +100,7 @@ static xh_function describe_traced(symbols *table, uint32_t module_index, uint64
       return describe_symbol(owner->index, symbol);
     }
   }
+  table->has_stray_address = true;
   return (xh_function){.address = address};
 }
 

@@ -33,6 +33,7 @@ uint32_t symbols_recorded_module(symbols *table, const char *path, const char *b
 uint32_t symbols_traced_function(symbols *table, uint32_t module_index, uint64_t address,
                                  failure *error);
 xh_array symbols_segments(symbols *table, uint32_t module_index);
+uint32_t symbols_locate(symbols *table, xh_array addresses, xh_segment *loaded);
 
 /* After the pass, before results are sorted by id: gives each function an id of its own. */
 void symbols_settle_ids(symbols *table);

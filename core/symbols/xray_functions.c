@@ -161,6 +161,9 @@ void symbols_warn_of_mismatches(symbols *table, bool has_fdr_input) {
   for (size_t i = 0; i < table->modules.given_count; i++)
     if (!(table->modules.all.items[i]->facts.flags & XH_MODULE_RECORDED))
       warn_of_unused(table, table->modules.all.items[i]);
+  if (table->has_stray_address)
+    message(XH_WARNING, "some traced addresses have no name; give the program and the libraries "
+                        "that were traced, or nm listings of them, with -m");
   if (has_fdr_input)
     warn_of_fdr_objects(table);
   pthread_mutex_unlock(&table->lock);

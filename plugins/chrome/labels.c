@@ -8,22 +8,29 @@ static bool is_off_cpu(const char *name) {
   return strcmp(name, "linux:schedule") == 0 || strcmp(name, "linux:schedule (pre-empted)") == 0;
 }
 
-bool label_function(labels *table, xh_text name, uint32_t ordinal, uint32_t *function) {
-  uint32_t number = xh_strings_number(&table->function_names, name.bytes, name.size);
-  if (number == XH_NONE)
-    return xh_feed_no_memory(table->feed);
-  uint64_t key = xh_pair_key(ordinal, number);
-  *function = xh_map_find(&table->functions, key);
-  if (*function != XH_NONE)
-    return true;
-  const char *symbol = table->function_names.texts.items[number].bytes;
+static uint32_t add_function(const xh_feed *feed, const char *symbol, uint32_t ordinal) {
   xh_function named = {.size = sizeof named,
                        .flags = is_off_cpu(symbol) ? XH_FUNCTION_OFF_CPU : 0,
                        .ordinal = ordinal,
                        .symbol = *symbol ? symbol : "(unnamed)"};
-  *function = table->feed->named_function(table->feed, &named, NULL);
-  return *function &&
-         (xh_map_put(&table->functions, key, *function) || xh_feed_no_memory(table->feed));
+  return feed->named_function(feed, &named, NULL);
+}
+
+bool label_function(labels *table, xh_text name, uint32_t ordinal, uint32_t *function) {
+  uint32_t number = xh_strings_number(&table->function_names, name.bytes, name.size);
+  if (number == XH_NONE)
+    return xh_feed_no_memory(table->feed);
+  name = table->function_names.texts.items[number];
+  uint64_t key = xh_pair_key(ordinal, number);
+  *function = xh_map_find(&table->functions, key);
+  if (*function == XH_NONE) {
+    *function = add_function(table->feed, name.bytes, ordinal);
+    if (!xh_map_put(&table->functions, key, *function))
+      return xh_feed_no_memory(table->feed);
+  }
+  if (ordinal == 0)
+    *recent_slot(table, name) = (recent_function){name, *function};
+  return *function;
 }
 
 static thread_label *add_thread(labels *table, thread_ids ids) {

@@ -42,7 +42,7 @@ static xh_text text_of(const text_buffer *buffer) {
 void members_begin(members *found, uint64_t place) {
   found->place = place;
   found->present = found->unreadable = 0;
-  found->name.count = 0;
+  found->named = (recent_function){0};
 }
 
 static bool keep(members *found, text_buffer *buffer, xh_text value) {
@@ -50,6 +50,14 @@ static bool keep(members *found, text_buffer *buffer, xh_text value) {
     return xh_feed_no_memory(found->names.feed);
   memcpy(buffer->items, value.bytes, value.size);
   buffer->count = value.size;
+  return true;
+}
+
+static bool set_name(members *found, xh_text name) {
+  const recent_function *recent = find_recent(&found->names, name);
+  if (!recent && !keep(found, &found->name, name))
+    return false;
+  found->named = recent ? *recent : (recent_function){.name = text_of(&found->name)};
   return true;
 }
 
@@ -61,7 +69,7 @@ bool members_set(members *found, member which, xh_text value) {
     *number = value.size == 1 ? (uint8_t)*value.bytes : 0;
     return true;
   case MEMBER_NAME:
-    return keep(found, &found->name, value);
+    return set_name(found, value);
   case MEMBER_LABEL:
     return keep(found, &found->label, value);
   case MEMBER_TIME:
@@ -90,7 +98,7 @@ static thread_ids ids_of(const members *found) {
 }
 
 static bool take_metadata(members *found) {
-  xh_text name = text_of(&found->name);
+  xh_text name = found->named.name;
   if (has(found, MEMBER_LABEL) && IS(name, "thread_name"))
     return labels_name_thread(&found->names, ids_of(found), text_of(&found->label));
   if (has(found, MEMBER_LABEL) && IS(name, "process_name"))
@@ -101,8 +109,8 @@ static bool take_metadata(members *found) {
 // clang ends its file with one of these for each kind of work, on a thread that never was.
 static bool is_clang_total(const members *found) {
   static const char prefix[] = "Total ";
-  return has(found, MEMBER_AVERAGE) && found->name.count >= strlen(prefix) &&
-         memcmp(found->name.items, prefix, strlen(prefix)) == 0;
+  return has(found, MEMBER_AVERAGE) && found->named.name.size >= strlen(prefix) &&
+         memcmp(found->named.name.bytes, prefix, strlen(prefix)) == 0;
 }
 
 static uint32_t flags_of(const members *found) {
@@ -111,15 +119,25 @@ static uint32_t flags_of(const members *found) {
          (number_or(found, MEMBER_CLIPPED, 0) ? XH_CALL_CLIPPED : 0);
 }
 
-static bool find_end(const members *found, event *call) {
+static bool find_end(const members *found, int64_t *end) {
   const xh_feed *feed = found->names.feed;
   int64_t duration = found->numbers[MEMBER_DURATION];
   if (duration < 0) {
     feed->repair(feed, "negative_durations", "negative durations taken as 0", 1, found->place);
     duration = 0;
   }
-  if (__builtin_add_overflow(call->time, duration, &call->end) || call->end == NEVER)
+  if (__builtin_add_overflow(found->numbers[MEMBER_TIME], duration, end) || *end == NEVER)
     return xh_feed_refuse(feed, found->place, "the event ends too late for 63 bits of nanoseconds");
+  return true;
+}
+
+static bool find_function(members *found, phase kind) {
+  recent_function *named = &found->named;
+  uint32_t ordinal = (uint32_t)number_or(found, MEMBER_ORDINAL, 0);
+  if (kind == PHASE_END && !named->name.size)
+    named->function = 0;
+  else if (!named->function || ordinal)
+    return label_function(&found->names, named->name, ordinal, &named->function);
   return true;
 }
 
@@ -131,21 +149,21 @@ static bool take_call(members *found, phase kind) {
     return xh_feed_refuse(feed, found->place,
                           "the event's \"%s\" is no number of microseconds below 9.2e15",
                           found->unreadable >> MEMBER_TIME & 1 ? "ts" : "dur");
-  event call = {.time = found->numbers[MEMBER_TIME], .end = NEVER, .place = found->place};
   // A whole call without a duration was still running when the file was written.
-  if (kind == PHASE_WHOLE && has(found, MEMBER_DURATION) && !find_end(found, &call))
-    return false;
+  int64_t end = NEVER;
   uint32_t thread;
-  if (!label_thread(&found->names, ids_of(found), &thread) ||
-      ((kind != PHASE_END || found->name.count) &&
-       !label_function(&found->names, text_of(&found->name),
-                       (uint32_t)number_or(found, MEMBER_ORDINAL, 0), &call.function)))
+  if ((kind == PHASE_WHOLE && has(found, MEMBER_DURATION) && !find_end(found, &end)) ||
+      !label_thread(&found->names, ids_of(found), &thread) || !find_function(found, kind))
     return false;
-  call.thread = thread & 0xffffff;
-  call.phase = kind & 3;
-  call.flags = flags_of(found) & 0x3f;
   found->call_events++;
-  return XH_PUSH(found->events, call) || xh_feed_no_memory(feed);
+  return XH_PUSH(found->events, (event){.time = found->numbers[MEMBER_TIME],
+                                        .end = end,
+                                        .place = found->place,
+                                        .function = found->named.function,
+                                        .thread = thread & 0xffffff,
+                                        .phase = kind & 3,
+                                        .flags = flags_of(found) & 0x3f}) ||
+         xh_feed_no_memory(feed);
 }
 
 bool members_end(members *found) {

@@ -38,6 +38,7 @@ typedef struct members {
   uint32_t present; // a bit for each member
   uint32_t unreadable;
   int64_t numbers[MEMBER_KINDS];
+  recent_function named; // its `function` is 0 if that is yet to be found
   text_buffer name;
   text_buffer label;
 } members;

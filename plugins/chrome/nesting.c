@@ -3,7 +3,7 @@
 // Times and durations are rounded one by one, so an overlap this small is no damage.
 enum { ROUNDING_ERROR = 1 };
 
-static bool emit(nester *nest, uint32_t thread, uint8_t kind, int64_t time, running_call call) {
+static inline bool emit(nester *nest, uint32_t thread, uint8_t kind, int64_t time, running_call call) {
   return xh_write_record(&nest->out, (xh_record){.time = (uint64_t)time - (uint64_t)nest->origin,
                                                  .place = call.place,
                                                  .function = call.function,

@@ -1,11 +1,13 @@
 #include "sorter.h"
 
+#include "packing.h"
+
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
 #include <xhost/kit/scratch.h>
 
-enum { RUN_EVENTS = 1 << 18, SMALLEST_WINDOW = 128, LARGEST_WINDOW = 2048 };
+enum { RUN_EVENTS = 1 << 16, WINDOW_SIZE = 1 << 13 };
 
 // Merges two sorted neighbours. Files are nearly in order, so most of both stays where it is.
 static void merge(event *left, event *middle, const event *end, event *spare) {
@@ -44,16 +46,31 @@ static bool open_file(sorter *events) {
   return events->file;
 }
 
-static bool spill(sorter *events) {
-  size_t count = events->recent.count;
+static bool pack_recent(sorter *events) {
   if (!sort_recent(events))
     return false;
+  const event start = {0};
+  events->packed.count = 0;
+  for (size_t i = 0; i < events->recent.count; i++) {
+    if (!XH_RESERVE(events->packed, events->packed.count + LONGEST_PACKED_EVENT))
+      return xh_feed_no_memory(events->feed);
+    uint8_t *at = events->packed.items + events->packed.count;
+    const event *next = &events->recent.items[i];
+    events->packed.count += (size_t)(pack_event(at, next, i ? next - 1 : &start) - at);
+  }
+  return true;
+}
+
+static bool spill(sorter *events) {
+  if (!pack_recent(events))
+    return false;
+  size_t size = events->packed.count;
   if ((!events->file && !open_file(events)) ||
-      fwrite(events->recent.items, sizeof(event), count, events->file) != count ||
-      fflush(events->file) != 0)
+      fwrite(events->packed.items, 1, size, events->file) != size || fflush(events->file) != 0)
     return fail_file(events);
-  sorted_run run = {.file_at = events->spilled, .file_end = events->spilled + count};
-  events->spilled += count;
+  sorted_run run = {.file_at = events->file_size, .file_end = events->file_size + size};
+  events->file_size += size;
+  events->spilled += events->recent.count;
   events->recent.count = 0;
   return XH_PUSH(events->runs, run) || xh_feed_no_memory(events->feed);
 }
@@ -64,28 +81,31 @@ bool sorter_add(sorter *events, const event *added) {
   return XH_PUSH(events->recent, *added) || xh_feed_no_memory(events->feed);
 }
 
-static size_t window_size(const sorter *events) {
-  size_t share = RUN_EVENTS / (size_t)(events->spilled / RUN_EVENTS + 1);
-  return share < SMALLEST_WINDOW ? SMALLEST_WINDOW : share > LARGEST_WINDOW ? LARGEST_WINDOW : share;
+static bool refill(const sorter *events, sorted_run *run) {
+  size_t kept = (size_t)(run->end - run->next);
+  size_t size = WINDOW_SIZE - kept;
+  if (size > run->file_end - run->file_at)
+    size = (size_t)(run->file_end - run->file_at);
+  memmove(run->window, run->next, kept);
+  if (pread(fileno(events->file), run->window + kept, size, (off_t)run->file_at) != (ssize_t)size)
+    return fail_file(events);
+  run->file_at += size;
+  run->next = run->window;
+  run->end = run->window + kept + size;
+  return true;
 }
 
-static bool refill(const sorter *events, sorted_run *run) {
-  size_t count = window_size(events);
-  if (count > run->file_end - run->file_at)
-    count = (size_t)(run->file_end - run->file_at);
-  size_t size = count * sizeof(event);
-  if (pread(fileno(events->file), run->window, size, (off_t)(run->file_at * sizeof(event))) !=
-      (ssize_t)size)
-    return fail_file(events);
-  run->file_at += count;
-  run->next = run->window;
-  run->end = run->window + count;
+static bool step(const sorter *events, sorted_run *run) {
+  if (run->end - run->next < LONGEST_PACKED_EVENT && run->file_at < run->file_end &&
+      !refill(events, run))
+    return false;
+  run->next = unpack_event(run->next, &run->first);
   return true;
 }
 
 static bool comes_first(const sorted_run *left, const sorted_run *right) {
-  return left->next->time != right->next->time ? left->next->time < right->next->time
-                                               : left->next->place < right->next->place;
+  return left->first.time != right->first.time ? left->first.time < right->first.time
+                                               : left->first.place < right->first.place;
 }
 
 static void sift_down(sorter *events, size_t at) {
@@ -101,20 +121,22 @@ static void sift_down(sorter *events, size_t at) {
 }
 
 bool sorter_finish(sorter *events) {
-  if (!sort_recent(events))
+  if (!pack_recent(events))
     return false;
-  size_t window = window_size(events);
-  if (!XH_RESERVE(events->spare, events->runs.count * window))
+  size_t count = events->runs.count;
+  if (count && !(events->windows = calloc(count, WINDOW_SIZE)))
     return xh_feed_no_memory(events->feed);
-  for (size_t i = 0; i < events->runs.count; i++) {
-    events->runs.items[i].window = events->spare.items + i * window;
-    if (!refill(events, &events->runs.items[i]))
-      return false;
+  for (size_t i = 0; i < count; i++) {
+    sorted_run *run = &events->runs.items[i];
+    run->next = run->end = run->window = events->windows + i * WINDOW_SIZE;
   }
-  event *recent = events->recent.items;
-  if (events->recent.count &&
-      !XH_PUSH(events->runs, (sorted_run){.next = recent, .end = recent + events->recent.count}))
+  const uint8_t *packed = events->packed.items;
+  if (events->packed.count &&
+      !XH_PUSH(events->runs, (sorted_run){.next = packed, .end = packed + events->packed.count}))
     return xh_feed_no_memory(events->feed);
+  for (size_t i = 0; i < events->runs.count; i++)
+    if (!step(events, &events->runs.items[i]))
+      return false;
   for (size_t at = events->runs.count / 2; at-- > 0;)
     sift_down(events, at);
   return true;
@@ -122,12 +144,10 @@ bool sorter_finish(sorter *events) {
 
 bool sorter_drop_first(sorter *events) {
   sorted_run *run = &events->runs.items[0];
-  if (++run->next == run->end) {
-    if (run->file_at == run->file_end)
-      *run = events->runs.items[--events->runs.count];
-    else if (!refill(events, run))
-      return false;
-  }
+  if (run->next == run->end && run->file_at == run->file_end)
+    *run = events->runs.items[--events->runs.count];
+  else if (!step(events, run))
+    return false;
   sift_down(events, 0);
   return true;
 }
@@ -137,5 +157,7 @@ void sorter_deinit(sorter *events) {
     fclose(events->file);
   free(events->recent.items);
   free(events->spare.items);
+  free(events->packed.items);
+  free(events->windows);
   free(events->runs.items);
 }

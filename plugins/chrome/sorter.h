@@ -11,10 +11,11 @@
 #include <xhost/kit/vector.h>
 
 typedef struct sorted_run {
-  event *next; // up to `end`: what is in memory
-  event *end;
-  event *window;
-  uint64_t file_at; // up to `file_end`: what is not, counted in events
+  event first;
+  const uint8_t *next; // up to `end`: what is in memory of the others, packed
+  const uint8_t *end;
+  uint8_t *window;
+  uint64_t file_at; // up to `file_end`: what is not
   uint64_t file_end;
 } sorted_run;
 
@@ -22,7 +23,10 @@ typedef struct sorter {
   const xh_feed *feed;
   XH_VECTOR(event) recent;
   XH_VECTOR(event) spare;
+  XH_VECTOR(uint8_t) packed;
+  uint8_t *windows;
   uint64_t spilled;
+  uint64_t file_size;
   FILE *file;
   XH_VECTOR(sorted_run) runs; // after sorter_finish, a heap of those that have events left
 } sorter;
@@ -41,7 +45,7 @@ bool sorter_finish(sorter *events);
 
 /* After sorter_finish: the earliest event left, or NULL. */
 static inline const event *sorter_first(const sorter *events) {
-  return events->runs.count ? events->runs.items[0].next : NULL;
+  return events->runs.count ? &events->runs.items[0].first : NULL;
 }
 
 bool sorter_drop_first(sorter *events);

@@ -53,6 +53,19 @@ static bool open_traces(ctf_source *source, const xh_feed *feed) {
   return is_open;
 }
 
+static bool stop_waiting(ctf_source *source) {
+  decoder *events = &source->events;
+  source->overdue = events->queue.count;
+  for (size_t i = source->next; i < source->overdue; i++) {
+    const queued_record *next = &events->queue.items[i];
+    if (next->address &&
+        !mappings_note_address(&events->mappings, events->threads.items[next->thread].process,
+                               next->address, next->time))
+      return false;
+  }
+  return mappings_guess(&events->mappings);
+}
+
 static bool decode_batch(ctf_source *source) {
   decoder *events = &source->events;
   if (source->next && source->next >= events->queue.count / 2) {
@@ -68,9 +81,8 @@ static bool decode_batch(ctf_source *source) {
       return false;
     source->has_ended = status == XH_DONE;
   }
-  if (source->has_ended || events->queue.count - source->next >= LONGEST_QUEUE)
-    source->overdue = events->queue.count;
-  return true;
+  bool may_wait = !source->has_ended && events->queue.count - source->next < LONGEST_QUEUE;
+  return may_wait || stop_waiting(source);
 }
 
 static bool pass_on_batch(ctf_source *source) {

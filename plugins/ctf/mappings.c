@@ -71,12 +71,48 @@ static mapping *find_inherited(const mapping_table *table, uint32_t child, uint6
   return found;
 }
 
+bool mappings_note_address(mapping_table *table, uint32_t owner, uint64_t address, uint64_t time) {
+  process *state = &table->processes.items[owner];
+  if (xh_map_find(&state->noted_addresses, address) != XH_NONE)
+    return true;
+  return (xh_map_put(&state->noted_addresses, address, 0) &&
+          (find_own(state, address, time) || find_inherited(table, owner, address, time) ||
+           XH_PUSH(state->strays, address))) ||
+         xh_feed_no_memory(table->feed);
+}
+
+static bool guess_for(const xh_feed *feed, process *state) {
+  xh_segment loaded;
+  for (uint32_t module;
+       state->strays.count && (module = feed->locate(feed, XH_VIEW(state->strays), &loaded));) {
+    mapping guessed = {.base = loaded.address,
+                       .size = loaded.length,
+                       .until = STILL_MAPPED,
+                       .module = module,
+                       .is_movable = true};
+    size_t kept = 0;
+    for (size_t i = 0; i < state->strays.count; i++)
+      if (!holds(&guessed, state->strays.items[i]))
+        state->strays.items[kept++] = state->strays.items[i];
+    state->strays.count = kept;
+    state->functions_until = 0;
+    if (!XH_PUSH(state->mappings, guessed))
+      return xh_feed_no_memory(feed);
+  }
+  return true;
+}
+
+bool mappings_guess(mapping_table *table) {
+  for (size_t i = 0; i < table->processes.count; i++)
+    if (!guess_for(table->feed, &table->processes.items[i]))
+      return false;
+  return true;
+}
+
 static uint32_t function_in(mapping_table *table, mapping *holder, uint64_t address) {
   const xh_feed *feed = table->feed;
-  if (!holder) {
-    table->unmapped_addresses++;
+  if (!holder)
     return feed->function_at(feed, 0, address);
-  }
   if (!holder->module)
     holder->module = feed->module(feed, holder->path, holder->build_id);
   return feed->function_at(feed, holder->module, address - (holder->is_movable ? holder->base : 0));
@@ -106,6 +142,8 @@ void mappings_deinit(mapping_table *table) {
   for (size_t i = 0; i < table->processes.count; i++) {
     free(table->processes.items[i].mappings.items);
     xh_map_deinit(&table->processes.items[i].functions);
+    free(table->processes.items[i].strays.items);
+    xh_map_deinit(&table->processes.items[i].noted_addresses);
   }
   free(table->processes.items);
   xh_map_deinit(&table->processes_by_id);

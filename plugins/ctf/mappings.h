@@ -20,6 +20,8 @@ typedef struct process {
   XH_VECTOR(mapping) mappings; // oldest first
   xh_map functions;            // by address
   uint64_t functions_until;    // from this time on they may be wrong
+  XH_VECTOR(uint64_t) strays; // addresses in no mapping, for mappings_guess
+  xh_map noted_addresses;
 } process;
 
 /* A zeroed table with its `feed` set is empty. Each bool is false after reporting why. */
@@ -28,7 +30,6 @@ typedef struct mapping_table {
   XH_VECTOR(process) processes;
   xh_map processes_by_id;
   xh_strings texts;
-  uint64_t unmapped_addresses;
 } mapping_table;
 
 bool mappings_process(mapping_table *table, int64_t process_id, uint32_t *index);
@@ -36,6 +37,11 @@ bool mappings_process(mapping_table *table, int64_t process_id, uint32_t *index)
 bool mappings_add(mapping_table *table, uint32_t owner, mapping added, uint64_t time);
 bool mappings_set_build_id(mapping_table *table, uint32_t owner, uint64_t base, const char *hex);
 void mappings_remove(mapping_table *table, uint32_t owner, uint64_t base, uint64_t time);
+
+/* Where the trace does not tell of a mapping, the host may work it out from the addresses in it.
+ * Note those of many records, and then guess. */
+bool mappings_note_address(mapping_table *table, uint32_t owner, uint64_t address, uint64_t time);
+bool mappings_guess(mapping_table *table);
 
 uint32_t mappings_look_up(mapping_table *table, uint32_t owner, uint64_t address, uint64_t time,
                           bool may_wait);

@@ -48,6 +48,13 @@ typedef struct xh_format {
 /* How many records or samples one `read` should aim at. More are taken, but cost memory. */
 #define XH_BATCH_SIZE 4096u
 
+/* The bytes of a module's file from `offset` on are loaded at `address`. */
+typedef struct xh_segment {
+  uint64_t offset;
+  uint64_t length;
+  uint64_t address;
+} xh_segment;
+
 /* The source's way to its input and to the host. Valid until `close` returns.
  *
  * A function that fails reports why by itself, and the input fails when the callback returns. Until
@@ -113,14 +120,12 @@ struct xh_feed {
   void (*add_stats)(const xh_feed *feed, uint32_t which, xh_array stats);
   /* XH_RANGES_FUNCTIONS is ignored: the host derives it from the function stats. */
   void (*add_ranges)(const xh_feed *feed, uint32_t kind, xh_array ranges);
-};
 
-/* The bytes of a module's file from `offset` on are loaded at `address`. */
-typedef struct xh_segment {
-  uint64_t offset;
-  uint64_t length;
-  uint64_t address;
-} xh_segment;
+  /* For a trace that does not say where its program was loaded. `addresses` (of uint64_t) are the
+   * distinct first bytes of functions in one process. Gives a binary of the user's that clearly fits
+   * some of them, or 0. Its address 0 lay at `loaded->address`, and its code within `length`. */
+  uint32_t (*locate)(const xh_feed *feed, xh_array addresses, xh_segment *loaded);
+};
 
 typedef struct xh_source {
   xh_head head;
