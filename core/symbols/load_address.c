@@ -48,7 +48,9 @@ static bool fits(const symbol_index *index, xh_array addresses, xh_segment *load
   loaded->offset = 0;
   loaded->length = last->extent.address + last->extent.code_size + 1;
   size_t within = 0;
-  XH_EACH (uint64_t, address, addresses) { within += *address - loaded->address < loaded->length; }
+  XH_EACH (uint64_t, address, addresses) {
+    within += *address - loaded->address < loaded->length;
+  }
   // An address that is inside and begins no function tells of another build.
   return within == most;
 }

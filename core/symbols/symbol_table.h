@@ -22,7 +22,7 @@ struct symbols {
   xh_map by_xray_id;
   object_usage objects[XRAY_OBJECT_COUNT];
   xh_strings texts;
-  bool has_stray_address; /* a traced one that is in no module and has no name */
+  bool has_stray_address; /* a traced one that has no name */
 };
 
 /* What the maps and symbols say about an XRay id. Its map must have been loaded. */

@@ -90,6 +90,7 @@ static xh_function describe_traced(symbols *table, uint32_t module_index, uint64
     // A listing does not say which file it is of, so it only stands in where there is no symbol.
     if (symbol || (symbol = find_in_listings(table, address)))
       return describe_symbol(module_index, symbol);
+    table->has_stray_address = true;
     return (xh_function){.address = address, .module = module_index};
   }
   for (size_t i = 0; i < table->modules.given_count; i++) {

@@ -5,4 +5,8 @@ target_link_libraries(chrome PRIVATE PkgConfig::yajl)
 # Each event passes through small functions in all of the files.
 include(CheckIPOSupported)
 check_ipo_supported(RESULT inlines_across_files)
-set_target_properties(chrome PROPERTIES INTERPROCEDURAL_OPTIMIZATION_RELEASE ${inlines_across_files})
+if(inlines_across_files)
+  # Not CMake's property for this, whose flags for GCC clang-tidy refuses.
+  target_compile_options(chrome PRIVATE $<$<CONFIG:Release>:-flto>)
+  target_link_options(chrome PRIVATE $<$<CONFIG:Release>:-flto>)
+endif()

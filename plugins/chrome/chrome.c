@@ -1,10 +1,13 @@
 /* Chrome's trace-event JSON. Its events may come in any order, so they are parsed to the end into
- * a sorter and then passed on. Only what xhost itself wrote is known to be in order, and streams. */
+ * a sorter and then passed on. Only what xhost itself wrote is known to be in order, and streams.
+ */
 #include "nesting.h"
 #include "parser.h"
 #include "sorter.h"
 
 #include <xhost/kit/chrome.h>
+
+enum { PIECES_PER_READ = 64 };
 
 // What the order of the file says about one thread. It settles ties between events of one time.
 typedef struct file_order {
@@ -58,7 +61,7 @@ static int32_t chrome_open(void *state, const xh_feed *feed, xh_format *format) 
 }
 
 static bool lies_within(const event *inner, const event *outer) {
-  return outer->time <= inner->time && inner->end <= outer->end && inner->time < inner->end;
+  return outer->time <= inner->time && inner->end <= outer->end;
 }
 
 // Call it before the event goes to the sorter. False when memory runs out.
@@ -68,11 +71,12 @@ static bool note_order(chrome_source *source, const event *next) {
   file_order *order = &source->threads.items[next->thread];
   if (next->phase == PHASE_BEGIN)
     return XH_PUSH(order->begins, sorter_count(&source->sorted));
-  if (next->phase == PHASE_WHOLE) {
-    source->callees_first_votes +=
-        lies_within(&order->last_whole, next) - lies_within(next, &order->last_whole);
+  if (next->phase == PHASE_WHOLE && next->end > next->time) {
+    if (order->last_whole.phase == PHASE_WHOLE)
+      source->callees_first_votes +=
+          lies_within(&order->last_whole, next) - lies_within(next, &order->last_whole);
     order->last_whole = *next;
-  } else if (order->begins.count) {
+  } else if (next->phase == PHASE_END && order->begins.count) {
     event *begin = sorter_recall(&source->sorted, order->begins.items[--order->begins.count]);
     if (begin && begin->time <= next->time)
       begin->end = next->time;
@@ -87,7 +91,7 @@ static bool take_parsed(chrome_source *source, const xh_feed *feed, const event 
   return (note_order(source, next) || xh_feed_no_memory(feed)) && sorter_add(&source->sorted, next);
 }
 
-static int32_t parse_some(chrome_source *source, const xh_feed *feed) {
+static int32_t parse_piece(chrome_source *source, const xh_feed *feed) {
   const event *events;
   size_t count;
   int32_t status = parser_advance(source->reader, &events, &count);
@@ -106,29 +110,27 @@ static int32_t parse_some(chrome_source *source, const xh_feed *feed) {
   return XH_OK;
 }
 
-static bool take_moment(chrome_source *source, const xh_feed *feed, int64_t time) {
+static int32_t pass_on_moment(chrome_source *source, const xh_feed *feed) {
+  const event *next = sorter_first(&source->sorted);
+  if (!next)
+    return nest_finish(&source->nest) ? XH_DONE : XH_FAILED;
   source->moment.count = 0;
-  for (const event *next; (next = sorter_first(&source->sorted)) && next->time == time;)
+  for (int64_t time = next->time; next && next->time == time; next = sorter_first(&source->sorted))
     if (!(XH_PUSH(source->moment, *next) || xh_feed_no_memory(feed)) ||
         !sorter_drop_first(&source->sorted))
-      return false;
-  return nest_moment(&source->nest, source->moment.items, source->moment.count);
-}
-
-static int32_t pass_on_some(chrome_source *source, const xh_feed *feed) {
-  for (uint64_t enough = source->nest.out.total + XH_BATCH_SIZE; source->nest.out.total < enough;) {
-    const event *first = sorter_first(&source->sorted);
-    if (!first)
-      return nest_finish(&source->nest) ? XH_DONE : XH_FAILED;
-    if (!take_moment(source, feed, first->time))
       return XH_FAILED;
-  }
-  return XH_OK;
+  return nest_moment(&source->nest, source->moment.items, source->moment.count) ? XH_OK : XH_FAILED;
 }
 
 static int32_t chrome_read(void *state, const xh_feed *feed) {
   chrome_source *source = state;
-  int32_t status = source->reader ? parse_some(source, feed) : pass_on_some(source, feed);
+  uint64_t enough = source->nest.out.total + XH_BATCH_SIZE;
+  int32_t status = XH_OK;
+  // The host may move each read to another processor, so even one without records does some work.
+  for (int pieces = 0;
+       status == XH_OK && source->nest.out.total < enough && pieces < PIECES_PER_READ;
+       pieces += source->reader != NULL)
+    status = source->reader ? parse_piece(source, feed) : pass_on_moment(source, feed);
   xh_flush_records(&source->nest.out);
   return status;
 }

@@ -27,7 +27,7 @@ enum { RECENT_FUNCTIONS = 4096 };
 typedef struct labels {
   const xh_feed *feed;
   xh_strings function_names;
-  xh_map functions;       // by the name's number and the ordinal
+  xh_map functions; // by the name's number and the ordinal
   recent_function recent[RECENT_FUNCTIONS];
   xh_strings thread_keys; // of thread_ids
   XH_VECTOR(thread_label) threads;

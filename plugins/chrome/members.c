@@ -21,7 +21,7 @@ member event_member(xh_text key) {
 member argument_member(xh_text key, bool is_from_xhost) {
   return IS(key, "name")       ? MEMBER_LABEL
          : IS(key, "avg ms")   ? MEMBER_AVERAGE
-         : !is_from_xhost ? MEMBER_OTHER
+         : !is_from_xhost      ? MEMBER_OTHER
          : IS(key, "namesake") ? MEMBER_ORDINAL
          : IS(key, "unwound")  ? MEMBER_UNWOUND
          : IS(key, "open")     ? MEMBER_OPEN

@@ -3,7 +3,8 @@
 // Times and durations are rounded one by one, so an overlap this small is no damage.
 enum { ROUNDING_ERROR = 1 };
 
-static inline bool emit(nester *nest, uint32_t thread, uint8_t kind, int64_t time, running_call call) {
+static inline bool emit(nester *nest, uint32_t thread, uint8_t kind, int64_t time,
+                        running_call call) {
   return xh_write_record(&nest->out, (xh_record){.time = (uint64_t)time - (uint64_t)nest->origin,
                                                  .place = call.place,
                                                  .function = call.function,
@@ -75,11 +76,12 @@ static bool advance(nester *nest, uint32_t thread, int64_t time, uint64_t place)
 }
 
 static bool enter(nester *nest, const event *entered) {
+  thread_nest *state = &nest->threads.items[entered->thread];
   running_call call = call_of(entered);
-  const running_call *top = top_of(nest, entered->thread);
-  if (top && top->limit < call.limit)
-    call.limit = top->limit;
-  if ((top || call.is_whole) && !XH_PUSH(nest->threads.items[entered->thread].stack, call))
+  size_t height = state->stack.count;
+  if (height && state->stack.items[height - 1].limit < call.limit)
+    call.limit = state->stack.items[height - 1].limit;
+  if ((height || call.is_whole) && !XH_PUSH(state->stack, call))
     return xh_feed_no_memory(nest->out.feed);
   return emit(nest, entered->thread, XH_RECORD_ENTRY, entered->time, call);
 }

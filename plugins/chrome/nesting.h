@@ -33,7 +33,7 @@ typedef struct thread_nest {
 
 typedef struct nester {
   xh_record_writer out;
-  int64_t origin;          // taken from all times, to make them positive
+  int64_t origin;           // taken from all times, to make them positive
   bool lists_callees_first; // the file has its X events in order of their ends
   XH_VECTOR(thread_nest) threads;
 } nester;

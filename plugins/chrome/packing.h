@@ -27,10 +27,12 @@ static inline uint64_t unpack_number(const uint8_t **from) {
 static inline uint8_t *pack_event(uint8_t *to, const event *packed, const event *last) {
   uint64_t step = packed->place - last->place;
   to = pack_number(to, (uint64_t)packed->time - (uint64_t)last->time);
-  to = pack_number(to, packed->end == NEVER ? 0 : (uint64_t)packed->end - (uint64_t)packed->time + 1);
+  to = pack_number(to,
+                   packed->end == NEVER ? 0 : (uint64_t)packed->end - (uint64_t)packed->time + 1);
   to = pack_number(to, step >> 63 ? ~step << 1 | 1 : step << 1);
   to = pack_number(to, packed->function);
-  return pack_number(to, (uint32_t)packed->flags << 26 | (uint32_t)packed->thread << 2 | packed->phase);
+  return pack_number(to,
+                     (uint32_t)packed->flags << 26 | (uint32_t)packed->thread << 2 | packed->phase);
 }
 
 /* Turns `last` into the next event. Returns the end of what it read. */

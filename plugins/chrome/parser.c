@@ -89,7 +89,8 @@ static int on_object(void *context) {
 
 static int on_array(void *context) {
   parser *reader = context;
-  if (reader->depth == 0 || (level(reader) == ELSEWHERE && reader->depth == 1 && reader->is_list_next)) {
+  if (reader->depth == 0 ||
+      (level(reader) == ELSEWHERE && reader->depth == 1 && reader->is_list_next)) {
     reader->list_depth = reader->depth + 1;
     reader->has_list = true;
     reader->whole_end = position(reader);

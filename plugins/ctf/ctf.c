@@ -40,7 +40,8 @@ static int32_t ctf_open(void *state, const xh_feed *feed, xh_format *format) {
   format->frequency = 1000000000;
   format->place_unit = XH_PLACE_EVENT;
   source->events.mappings.feed = source->out.feed = feed;
-  source->messages = (message_graph){.feed = feed, .take = decoder_take, .context = &source->events};
+  source->messages =
+      (message_graph){.feed = feed, .take = decoder_take, .context = &source->events};
   return XH_OK;
 }
 

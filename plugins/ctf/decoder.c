@@ -8,7 +8,8 @@ static const xh_feed *feed_of(const decoder *events) { return events->mappings.f
 static const event_shape *find_shape(decoder *events, const bt_event *event) {
   uint32_t index =
       xh_map_number(&events->shapes_by_class, (uintptr_t)bt_event_borrow_class_const(event));
-  if (index == XH_NONE || (index == events->shapes.count && !XH_PUSH(events->shapes, shape_of(event))))
+  if (index == XH_NONE ||
+      (index == events->shapes.count && !XH_PUSH(events->shapes, shape_of(event))))
     return NULL;
   return &events->shapes.items[index];
 }
@@ -62,10 +63,11 @@ static bool take_call_event(decoder *events, const event_shape *shape, const bt_
                             uint64_t time) {
   if (!find_thread(events, shape, bt_event_borrow_common_context_field_const(event)))
     return false;
-  queued_record record = {.time = time,
-                          .place = events->event_count,
-                          .thread = events->last_thread,
-                          .kind = (uint8_t)(shape->means == MEANS_ENTRY ? XH_RECORD_ENTRY : XH_RECORD_EXIT)};
+  queued_record record = {
+      .time = time,
+      .place = events->event_count,
+      .thread = events->last_thread,
+      .kind = (uint8_t)(shape->means == MEANS_ENTRY ? XH_RECORD_ENTRY : XH_RECORD_EXIT)};
   if (shape->address.exists)
     record.address = integer_at(bt_event_borrow_payload_field_const(event), shape->address);
   else if (shape->means == MEANS_EXIT)

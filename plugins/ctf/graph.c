@@ -7,8 +7,9 @@
 static bool fail(const message_graph *messages, const char *action, const char *subject) {
   const bt_error *error = bt_current_thread_take_error();
   bool has_cause = error && bt_error_get_cause_count(error);
-  const char *cause =
-      has_cause ? bt_error_cause_get_message(bt_error_borrow_cause_by_index(error, 0)) : "no cause given";
+  const char *cause = has_cause
+                          ? bt_error_cause_get_message(bt_error_borrow_cause_by_index(error, 0))
+                          : "no cause given";
   xh_feed_report(messages->feed, XH_ERROR, XH_NO_PLACE, "cannot %s%s; libbabeltrace2 says: %.*s",
                  action, subject, (int)strcspn(cause, "\n"), cause);
   if (error)
@@ -89,23 +90,21 @@ static bool connect_streams(message_graph *messages, const bt_component_source *
 static bool add_reader(message_graph *messages, const bt_value *folders, const char *name) {
   bt_value *parameters = bt_value_map_create();
   const bt_component_source *reader;
-  bool is_added =
-      parameters &&
-      bt_value_map_insert_entry(parameters, "inputs", (bt_value *)folders) ==
-          BT_VALUE_MAP_INSERT_ENTRY_STATUS_OK &&
-      bt_graph_add_source_component(messages->graph, reader_class(messages), name, parameters,
-                                    BT_LOGGING_LEVEL_NONE,
-                                    &reader) == BT_GRAPH_ADD_COMPONENT_STATUS_OK &&
-      connect_streams(messages, reader);
+  bool is_added = parameters &&
+                  bt_value_map_insert_entry(parameters, "inputs", (bt_value *)folders) ==
+                      BT_VALUE_MAP_INSERT_ENTRY_STATUS_OK &&
+                  bt_graph_add_source_component(messages->graph, reader_class(messages), name,
+                                                parameters, BT_LOGGING_LEVEL_NONE,
+                                                &reader) == BT_GRAPH_ADD_COMPONENT_STATUS_OK &&
+                  connect_streams(messages, reader);
   if (!is_added)
     fail(messages, "read the streams", "");
   bt_value_put_ref(parameters);
   return is_added;
 }
 
-static bt_value_map_foreach_entry_const_func_status add_group(const char *name,
-                                                              const bt_value *folders,
-                                                              void *context) {
+static bt_value_map_foreach_entry_const_func_status
+add_group(const char *name, const bt_value *folders, void *context) {
   return add_reader(context, folders, name)
              ? BT_VALUE_MAP_FOREACH_ENTRY_CONST_FUNC_STATUS_OK
              : BT_VALUE_MAP_FOREACH_ENTRY_CONST_FUNC_STATUS_INTERRUPT;

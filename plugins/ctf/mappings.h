@@ -20,7 +20,7 @@ typedef struct process {
   XH_VECTOR(mapping) mappings; // oldest first
   xh_map functions;            // by address
   uint64_t functions_until;    // from this time on they may be wrong
-  XH_VECTOR(uint64_t) strays; // addresses in no mapping, for mappings_guess
+  XH_VECTOR(uint64_t) strays;  // addresses in no mapping, for mappings_guess
   xh_map noted_addresses;
 } process;
 
@@ -51,7 +51,8 @@ uint32_t mappings_look_up(mapping_table *table, uint32_t owner, uint64_t address
 static inline uint32_t mappings_function(mapping_table *table, uint32_t owner, uint64_t address,
                                          uint64_t time, bool may_wait) {
   const process *state = &table->processes.items[owner];
-  uint32_t function = time < state->functions_until ? xh_map_find(&state->functions, address) : XH_NONE;
+  uint32_t function =
+      time < state->functions_until ? xh_map_find(&state->functions, address) : XH_NONE;
   return function != XH_NONE ? function : mappings_look_up(table, owner, address, time, may_wait);
 }
 

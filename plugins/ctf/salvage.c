@@ -29,7 +29,8 @@ static bool find_layout(const char *metadata, packet_layout *layout) {
   layout->size_width = strstr(metadata, "uint64_t packet_size;") ? 8 : 4;
   layout->size_offset =
       24 + (strstr(metadata, "uint64_t stream_instance_id;") ? 8u : 0u) + 16 + layout->size_width;
-  return strstr(metadata, "tracer_name = \"lttng-ust\";") && strstr(metadata, "struct packet_context {");
+  return strstr(metadata, "tracer_name = \"lttng-ust\";") &&
+         strstr(metadata, "struct packet_context {");
 }
 
 // 0 if no packet begins there.
@@ -105,7 +106,8 @@ static char *copy_whole_packets(salvage *work, const stream_file *file) {
     return NULL;
   enum { STEP = 1 << 30 };
   uint64_t left = file->whole_size;
-  for (ssize_t sent; left && (sent = sendfile(copy, original, NULL, left < STEP ? (size_t)left : STEP)) > 0;)
+  for (ssize_t sent;
+       left && (sent = sendfile(copy, original, NULL, left < STEP ? (size_t)left : STEP)) > 0;)
     left -= (uint64_t)sent;
   close(original);
   char *path;

@@ -34,7 +34,8 @@ static field_place place_of(const bt_field *structure, const char *name, bt_fiel
   for (uint32_t i = 0; class && i < bt_field_class_structure_get_member_count(class); i++) {
     const bt_field_class_structure_member *member =
         bt_field_class_structure_borrow_member_by_index_const(class, i);
-    const bt_field_class *member_class = bt_field_class_structure_member_borrow_field_class_const(member);
+    const bt_field_class *member_class =
+        bt_field_class_structure_member_borrow_field_class_const(member);
     if (strcmp(bt_field_class_structure_member_get_name(member), name) == 0)
       return (field_place){i, is_of_type(member_class, type),
                            is_of_type(member_class, BT_FIELD_CLASS_TYPE_SIGNED_INTEGER)};
@@ -77,8 +78,9 @@ uint64_t integer_named(const bt_field *structure, const char *name, uint64_t oth
 static const bt_field *field_named(const bt_field *structure, const char *name,
                                    bt_field_class_type type) {
   field_place place = place_of(structure, name, type);
-  return place.exists ? bt_field_structure_borrow_member_field_by_index_const(structure, place.index)
-                      : NULL;
+  return place.exists
+             ? bt_field_structure_borrow_member_field_by_index_const(structure, place.index)
+             : NULL;
 }
 
 const char *string_named(const bt_field *structure, const char *name) {

@@ -40,7 +40,8 @@ typedef struct event_shape {
 event_shape shape_of(const bt_event *event);
 
 static inline uint64_t integer_at(const bt_field *structure, field_place place) {
-  const bt_field *field = bt_field_structure_borrow_member_field_by_index_const(structure, place.index);
+  const bt_field *field =
+      bt_field_structure_borrow_member_field_by_index_const(structure, place.index);
   return place.is_signed ? (uint64_t)bt_field_integer_signed_get_value(field)
                          : bt_field_integer_unsigned_get_value(field);
 }

@@ -98,7 +98,7 @@ static bool find_late_library(const address_space *space, uint64_t address, mapp
 }
 
 static bool find_mapping(const address_space *space, uint64_t address, mapping *found) {
-  XH_EACH(mapping, next, XH_VIEW(space->image->mappings)) {
+  XH_EACH (mapping, next, XH_VIEW(space->image->mappings)) {
     if (next->start <= address && address < next->end) {
       *found = *next;
       return module_load(&space->data->modules.items[next->module], &space->data->files);
@@ -123,7 +123,8 @@ const site *space_look_up(address_space *space, uint64_t address) {
   } else {
     module *image = &space->data->modules.items[holder.module];
     added.found = module_symbol_at(image, address - holder.start);
-    added.function = module_function(image, feed, holder.start, address - holder.start, added.found);
+    added.function =
+        module_function(image, feed, holder.start, address - holder.start, added.found);
     added.forks = added.found && makes_a_process(added.found->name);
   }
   if (!added.function)

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 FILE *open_in_folder(const char *path, const char *name) {
   char *joined;
   if (asprintf(&joined, "%s/%s", path, name) < 0)
@@ -39,6 +41,8 @@ void folder_note_stray_bytes(const folder *files, const char *name, uint64_t off
 static char *trim(char *line, size_t size) {
   while (size && isspace((unsigned char)line[size - 1]))
     line[--size] = '\0';
+  if (after_prefix(line, BYTE_ORDER_MARK))
+    line += strlen(BYTE_ORDER_MARK);
   return line + strspn(line, " \t");
 }
 
@@ -53,11 +57,12 @@ bool folder_read_lines(const folder *files, const char *name, FILE *file,
     char *text = trim(line, (size_t)size);
     verdict = *text ? take(context, text) : LINE_TAKEN;
   }
-  bool is_read = verdict == LINE_NO_MEMORY ? xh_feed_no_memory(files->feed)
-                 : verdict == LINE_MALFORMED
-                     ? xh_feed_refuse(files->feed, XH_NO_PLACE,
-                                      "%s: line %" PRIu64 " is not as uftrace writes it", name, number)
-                     : feof(file) || folder_fail(files, name);
+  bool is_read =
+      verdict == LINE_NO_MEMORY ? xh_feed_no_memory(files->feed)
+      : verdict == LINE_MALFORMED
+          ? xh_feed_refuse(files->feed, XH_NO_PLACE,
+                           "%s: line %" PRIu64 " is not as uftrace writes it", name, number)
+          : feof(file) || folder_fail(files, name);
   free(line);
   fclose(file);
   return is_read;

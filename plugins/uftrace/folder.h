@@ -18,7 +18,8 @@ FILE *open_in_folder(const char *path, const char *name);
 bool folder_open(const folder *files, const char *name, FILE **file);
 /* Reports errno. Always false. */
 bool folder_fail(const folder *files, const char *name);
-void folder_note_stray_bytes(const folder *files, const char *name, uint64_t offset, uint64_t count);
+void folder_note_stray_bytes(const folder *files, const char *name, uint64_t offset,
+                             uint64_t count);
 
 typedef enum line_verdict { LINE_TAKEN, LINE_MALFORMED, LINE_NO_MEMORY } line_verdict;
 

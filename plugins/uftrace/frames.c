@@ -1,6 +1,6 @@
 #include "frames.h"
 
-#include <string.h>
+#include "task_file.h"
 
 static void count_repair(const call_frames *frames, const char *name, const char *description) {
   frames->out.feed->repair(frames->out.feed, name, description, 1, frames->out.total + 1);
@@ -12,7 +12,8 @@ static bool abandon_top(call_frames *frames) {
     return true;
   // The parent's call counts. The child's copy, if it never returns, must not count again.
   if (!top.is_inherited)
-    count_repair(frames, "abandoned_calls", "calls without an exit ended by longjmp, exec or a gap");
+    count_repair(frames, "abandoned_calls",
+                 "calls without an exit ended by longjmp, exec or a gap");
   return frames_emit(frames, XH_RECORD_EXIT, frames->last_time, top.function, 0,
                      top.is_inherited ? XH_CALL_OPEN : XH_CALL_UNWOUND);
 }
@@ -28,10 +29,10 @@ bool frames_prepare_exit(call_frames *frames, size_t depth, frame exited, uint64
   if (depth < frames->stack.count && frames->stack.items[depth].function == exited.function)
     return frames_set_height(frames, depth + 1);
   // After longjmp, setjmp returns a second time. That return began with the jump.
-  uint64_t start = depth < frames->stack.count && frames->stack.items[depth].function &&
-                           frames->last_time < time
-                       ? frames->last_time
-                       : time;
+  uint64_t start =
+      depth < frames->stack.count && frames->stack.items[depth].function && frames->last_time < time
+          ? frames->last_time
+          : time;
   if (!frames_set_height(frames, depth))
     return false;
   count_repair(frames, "supplied_entries", "exits without an entry were given one");
@@ -81,7 +82,7 @@ static const frame_list *find_fork(call_frames *frames, uint32_t parent, uint64_
   size_t count = count_forks_up_to(frames, (fork_point){.process = parent, .time = time});
   for (size_t back = 1; back <= count && back <= LATER_FORKS; back++) {
     const fork_point *point = &frames->forks.items[count - back];
-    if (point->process == parent && point->frames.count == height)
+    if (point->process == parent && point->frames.count % DEPTH_RANGE == height % DEPTH_RANGE)
       return &point->frames;
   }
   return NULL;
@@ -90,7 +91,7 @@ static const frame_list *find_fork(call_frames *frames, uint32_t parent, uint64_
 bool frames_inherit(call_frames *frames, uint32_t parent, uint64_t fork_time, size_t height,
                     uint64_t time) {
   const frame_list *inherited = find_fork(frames, parent, fork_time, height);
-  for (size_t i = 0; inherited && i < height; i++) {
+  for (size_t i = 0; inherited && i < inherited->count; i++) {
     frame copy = inherited->items[i];
     copy.is_inherited = true;
     if (!XH_PUSH(frames->stack, copy))

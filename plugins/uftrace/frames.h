@@ -1,7 +1,7 @@
 /* The calls that are running on the thread being read.
  *
- * Each record says how deep it is, which tells more than pairing could: where longjmp, exec, fork or
- * lost records leave an entry or an exit out, it is supplied here. Every function that returns a
+ * Each record says how deep it is, which tells more than pairing could: where longjmp, exec, fork
+ * or lost records leave an entry or an exit out, it is supplied here. Every function that returns a
  * bool is false after reporting why. */
 #ifndef UFTRACE_FRAMES_H
 #define UFTRACE_FRAMES_H
@@ -51,8 +51,8 @@ bool frames_set_height(call_frames *frames, size_t height);
 bool frames_prepare_exit(call_frames *frames, size_t depth, frame exited, uint64_t time);
 /* Keeps the running calls for the child. Processes must come in the order of their indexes. */
 bool frames_note_fork(call_frames *frames, uint32_t process);
-/* Enters at `time` the first `height` calls that were running in `parent` at its last fork up to
- * `fork_time`, if it had that many. */
+/* Enters at `time` the calls that were running in `parent` at its last fork up to `fork_time`, if
+ * there were `height` of them as far as a record's depth can tell. */
 bool frames_inherit(call_frames *frames, uint32_t parent, uint64_t fork_time, size_t height,
                     uint64_t time);
 void frames_deinit(call_frames *frames);

@@ -149,7 +149,8 @@ static const char *listed_items(const char *list, const char *name) {
 
 static bool add_automatic_items(layout_job *job, bool is_exact) {
   const settings *info = &job->table->data->info;
-  const char *items = job->side == RESULT ? job->function->result_spec : job->function->argument_spec;
+  const char *items =
+      job->side == RESULT ? job->function->result_spec : job->function->argument_spec;
   const char *known = job->side == RESULT ? info->known_results : info->known_arguments;
   if (!items)
     items = listed_items(known, job->function->name);
@@ -182,7 +183,7 @@ static bool apply_rule(layout_job *job, const spec_rule *rule) {
 }
 
 static bool work_out(layout_job *job) {
-  XH_EACH(spec_rule, rule, XH_VIEW(job->table->rules[job->side])) {
+  XH_EACH (spec_rule, rule, XH_VIEW(job->table->rules[job->side])) {
     if (matches(rule, job->function->name, job->short_name) && !apply_rule(job, rule))
       return false;
   }
@@ -217,7 +218,7 @@ const value_layout *specs_layout(spec_table *table, const module *image, symbol 
 
 void specs_deinit(spec_table *table) {
   for (value_side side = ARGUMENTS; side <= RESULT; side++) {
-    XH_EACH(spec_rule, rule, XH_VIEW(table->rules[side])) {
+    XH_EACH (spec_rule, rule, XH_VIEW(table->rules[side])) {
       if (rule->expression)
         regfree(rule->expression);
       free(rule->expression);

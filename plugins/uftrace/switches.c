@@ -38,8 +38,8 @@ static bool read_records(const recording *data, task_history *histories, const c
   off_t offset = 0;
   for (size_t size; fread(record, RECORD_HEAD_SIZE, 1, file) == 1; offset += (off_t)size) {
     size = (size_t)folder_number(&data->files, record + 6, 2);
-    if (size < RECORD_HEAD_SIZE ||
-        fread(record + RECORD_HEAD_SIZE, 1, size - RECORD_HEAD_SIZE, file) != size - RECORD_HEAD_SIZE)
+    if (size < RECORD_HEAD_SIZE || fread(record + RECORD_HEAD_SIZE, 1, size - RECORD_HEAD_SIZE,
+                                         file) != size - RECORD_HEAD_SIZE)
       break;
     if (!take_record(data, histories, record, size))
       return false;
@@ -47,7 +47,8 @@ static bool read_records(const recording *data, task_history *histories, const c
   if (ferror(file) || fseeko(file, 0, SEEK_END) != 0)
     return folder_fail(&data->files, name);
   if (ftello(file) > offset)
-    folder_note_stray_bytes(&data->files, name, (uint64_t)offset, (uint64_t)(ftello(file) - offset));
+    folder_note_stray_bytes(&data->files, name, (uint64_t)offset,
+                            (uint64_t)(ftello(file) - offset));
   return true;
 }
 

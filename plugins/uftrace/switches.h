@@ -1,4 +1,5 @@
-/* The kernel's notes in perf-cpuN.dat: when each thread was switched out, and what it was called. */
+/* The kernel's notes in perf-cpuN.dat: when each thread was switched out, and what it was called.
+ */
 #ifndef UFTRACE_SWITCHES_H
 #define UFTRACE_SWITCHES_H
 

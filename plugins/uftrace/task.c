@@ -91,7 +91,8 @@ static void unwrap_depth(const task_reader *reader, task_record *record) {
   size_t expected = reader->frames.stack.count;
   if (reader->data->stack_limit <= DEPTH_RANGE || expected <= record->depth)
     return;
-  uint32_t carry = (uint32_t)((expected - (record->type == TYPE_EXIT) - record->depth) / DEPTH_RANGE);
+  uint32_t carry =
+      (uint32_t)((expected - (record->type == TYPE_EXIT) - record->depth) / DEPTH_RANGE);
   record->depth += carry * DEPTH_RANGE;
   record->address -= carry;
 }
@@ -115,9 +116,9 @@ static bool take_values(task_reader *reader, const site *called, task_record rec
   task_file *file = &reader->file;
   value_side side = record.type == TYPE_EXIT ? RESULT : ARGUMENTS;
   const value_layout *layout = &(value_layout){0};
-  if (called->found && !(layout = specs_layout(&reader->specs,
-                                               &reader->data->modules.items[called->module],
-                                               called->found, side)))
+  if (called->found &&
+      !(layout = specs_layout(&reader->specs, &reader->data->modules.items[called->module],
+                              called->found, side)))
     return xh_feed_no_memory(feed_of(reader));
   size_t size = values_size(layout, file->files, file->next, task_file_available(file));
   if (layout->count && size <= LONGEST_VALUES && task_file_goes_on_at(file, size, record.time)) {

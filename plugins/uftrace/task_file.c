@@ -47,8 +47,9 @@ bool task_file_goes_on_at(const task_file *file, size_t distance, uint64_t time)
   task_record record = task_record_at(file->files, file->next + distance);
   if (record.type == TYPE_LOST)
     return record.is_valid && record.time == 0 && record.depth == 0 && !record.has_payload;
-  return record.is_valid && (!time || (record.time >= time ? record.time - time < longest_pause
-                                                           : time - record.time < longest_step_back));
+  return record.is_valid &&
+         (!time || (record.time >= time ? record.time - time < longest_pause
+                                        : time - record.time < longest_step_back));
 }
 
 bool task_file_skip_damage(task_file *file, uint64_t time) {

@@ -16,7 +16,7 @@ static size_t padded_size(const value_spec *spec, const folder *files, const uin
 size_t values_size(const value_layout *layout, const folder *files, const uint8_t *bytes,
                    size_t available) {
   size_t size = 0;
-  XH_EACH(value_spec, spec, XH_VIEW(*layout)) {
+  XH_EACH (value_spec, spec, XH_VIEW(*layout)) {
     if (size > available || (is_string(spec) && size + LENGTH_SIZE > available))
       return available + 1;
     size += padded_size(spec, files, bytes + size);
@@ -58,7 +58,9 @@ static uint64_t put_integer(xh_output *out, const value_spec *spec, uint64_t num
   } else if (spec->format == 'u') {
     xh_put_unsigned(out, number);
   } else {
-    uint64_t sign = (uint64_t)1 << (spec->size * 8 - 1);
+    // Without a stated size an int is recorded as a whole register, whose upper half may be 0.
+    bool is_negative_int = spec->format == 'd' && number >> 16 == 0xffff;
+    uint64_t sign = (uint64_t)1 << (is_negative_int ? 31 : spec->size * 8 - 1);
     number = (number ^ sign) - sign;
     xh_put_signed(out, (int64_t)number);
   }
@@ -72,14 +74,14 @@ bool values_decode(decoded_values *values, const value_layout *layout, const fol
   values->numbers.count = 0;
   if (!XH_RESERVE(values->numbers, layout->count))
     return false;
-  XH_EACH(value_spec, spec, XH_VIEW(*layout)) {
+  XH_EACH (value_spec, spec, XH_VIEW(*layout)) {
     if (spec != layout->items)
       xh_put(out, ", ");
     if (is_string(spec))
       put_quoted(out, '"', bytes + LENGTH_SIZE, (size_t)folder_number(files, bytes, LENGTH_SIZE));
     else if (spec->format == 'f')
       xh_printf(out, "%g", float_of(spec, files, bytes));
-    else if (spec->format == 't' || spec->size > sizeof(uint64_t))
+    else if (spec->format == 't' || spec->size == 0 || spec->size > sizeof(uint64_t))
       xh_put(out, "{...}");
     else
       values->numbers.items[values->numbers.count++] =

@@ -10,8 +10,8 @@ CHROME_ROUNDS = 4
 
 
 def build_workload(path, instrumentation):
-    run("clang++-22", "-DTHREADS=4", "-O1", "-fno-inline", "-fno-optimize-sibling-calls", "-pthread",
-        instrumentation, ROOT / "tests/bench/workload.cpp", "-o", path, timeout=None)
+    run("clang++-22", "-DTHREADS=4", "-O1", "-fno-inline", "-fno-optimize-sibling-calls",
+        "-pthread", instrumentation, ROOT / "tests/bench/workload.cpp", "-o", path, timeout=None)
     return path
 
 
@@ -65,6 +65,7 @@ def rows(bench):
     numbered = bench.once("numbered.json", lambda path: run(
         "llvm-xray-22", "convert", "-f", "trace_event", basic, "-o", path))
     whole = bench.once("whole.json", lambda path: write_whole_calls(path, marked))
-    for name, trace in [("from convert", marked), ("from llvm-xray", numbered), ("X events", whole)]:
+    traces = {"from convert": marked, "from llvm-xray": numbered, "X events": whole}
+    for name, trace in traces.items():
         bench.within(f"account, Chrome JSON, {name}", [XHOST, "account", trace],
                      "a bare yajl parse", [yajl, trace], times=2)

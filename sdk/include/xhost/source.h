@@ -122,8 +122,9 @@ struct xh_feed {
   void (*add_ranges)(const xh_feed *feed, uint32_t kind, xh_array ranges);
 
   /* For a trace that does not say where its program was loaded. `addresses` (of uint64_t) are the
-   * distinct first bytes of functions in one process. Gives a binary of the user's that clearly fits
-   * some of them, or 0. Its address 0 lay at `loaded->address`, and its code within `length`. */
+   * distinct first bytes of functions in one process. Gives a binary of the user's that clearly
+   * fits some of them, or 0. Its address 0 lay at `loaded->address`, and its code within `length`.
+   */
   uint32_t (*locate)(const xh_feed *feed, xh_array addresses, xh_segment *loaded);
 };
 
