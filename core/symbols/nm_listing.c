@@ -5,7 +5,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#define BLANKS " \t\r"
+#define BLANKS " \t"
 
 typedef struct listed_symbol {
   uint64_t address;
@@ -41,7 +41,9 @@ static bool parse_line(char *line, listed_symbol *symbol) {
     take_number(&line, &symbol->size);
   if (!line[0] || (line[1] && !isblank(line[1])))
     return false;
-  symbol->type = has_address ? line[0] : 'U';
+  symbol->type = line[0];
+  if (!has_address)
+    symbol->type = 'U';
   bool is_valid = has_address || (line[1] && strchr("UuwWvV", line[0]));
   char *name = skip_blanks(line + 1);
   name[strcspn(name, "\t")] = '\0';
@@ -59,10 +61,17 @@ static bool is_filler(const char *line) {
   return !*line || *line == '#' || line[strlen(line) - 1] == ':';
 }
 
+static char *take_line(char **text) {
+  char *line = *text;
+  char *end = line + strcspn(line, "\r\n");
+  *text = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
+  *end = '\0';
+  return line;
+}
+
 static bool read_lines(symbol_index *index, char *text, addresses *bounds, failure *error) {
-  size_t number = 1;
-  for (char *line; (line = strsep(&text, "\n")); number++) {
-    line = skip_blanks(line);
+  for (size_t number = 1; *text; number++) {
+    char *line = skip_blanks(take_line(&text));
     trim_end(line);
     listed_symbol symbol = {0};
     if (is_filler(line))

@@ -130,16 +130,16 @@ static int by_address(const void *left, const void *right) {
 
 // The last step lies at the routine's end.
 static bool list_steps(attribution *work, const routine *part) {
-  if (!XH_RESERVE(work->steps, 2 * (size_t)part->range_count + 1))
-    return false;
-  count_step *step = work->steps.items;
+  work->steps.count = 0;
   for (uint32_t i = 0; i < part->range_count; i++) {
     const xh_range *range = XH_AT(xh_range, work->code->ranges, part->first_range + i);
-    *step++ = (count_step){range->start, range->count};
-    *step++ = (count_step){range->end < part->end ? range->end + 1 : part->end, -range->count};
+    uint64_t end = range->end < part->end ? range->end + 1 : part->end;
+    if (!XH_PUSH(work->steps, (count_step){range->start, range->count}) ||
+        !XH_PUSH(work->steps, (count_step){end, -range->count}))
+      return false;
   }
-  *step++ = (count_step){part->end, 0};
-  work->steps.count = (size_t)(step - work->steps.items);
+  if (!XH_PUSH(work->steps, (count_step){part->end, 0}))
+    return false;
   XH_SORT(work->steps, by_address);
   return true;
 }

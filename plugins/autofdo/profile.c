@@ -70,74 +70,82 @@ static ranked rank_at(const position *at, uint64_t heat, uint32_t index, const c
   return (ranked){xh_pair_key(at->owner, at->offset), heat, at->discriminator, index, name};
 }
 
-// Both of these have room in `order` and in the profile's lists.
-static void arrange_lines(profile *all, ranking *order, bool puts_hottest_last) {
-  order->count = 0;
+static bool arrange_lines(profile *all, ranking *order, bool puts_hottest_last) {
   for (uint32_t i = 0; i < all->positions.count; i++) {
     const position *line = &all->positions.items[i];
-    if (line->has_code)
-      order->items[order->count++] = rank_at(line, puts_hottest_last ? line->count : 0, i, "");
+    if (line->has_code &&
+        !XH_PUSH(*order, rank_at(line, puts_hottest_last ? line->count : 0, i, "")))
+      return false;
   }
   XH_SORT(*order, by_rank);
   for (uint32_t i = 0; i < order->count; i++) {
-    all->lines.items[all->lines.count++] = order->items[i].index;
+    if (!XH_PUSH(all->lines, order->items[i].index))
+      return false;
     instance *owner = &all->instances.items[profile_line(all, i)->owner];
     if (!owner->line_count++)
       owner->first_line = i;
   }
+  return true;
 }
 
-static void arrange_calls(profile *all, ranking *order, bool puts_hottest_last) {
-  order->count = 0;
-  for (uint32_t i = 0; i < all->instances.count; i++) {
-    const instance *call = &all->instances.items[i];
-    const char *name = profile_name(all, call->name);
-    order->items[order->count++] = call->site == XH_NONE
-                                       ? (ranked){UINT64_MAX, ~call->total, 0, i, name}
-                                       : rank_at(&all->positions.items[call->site],
-                                                 puts_hottest_last ? call->total : 0, i, name);
-  }
+static ranked rank_instance(const profile *all, uint32_t index, bool puts_hottest_last) {
+  const instance *call = &all->instances.items[index];
+  const char *name = profile_name(all, call->name);
+  if (call->site == XH_NONE)
+    return (ranked){xh_pair_key(XH_NONE, 0), ~call->total, 0, index, name};
+  return rank_at(&all->positions.items[call->site], puts_hottest_last ? call->total : 0, index,
+                 name);
+}
+
+static bool arrange_calls(profile *all, ranking *order, bool puts_hottest_last) {
+  for (uint32_t i = 0; i < all->instances.count; i++)
+    if (!XH_PUSH(*order, rank_instance(all, i, puts_hottest_last)))
+      return false;
   XH_SORT(*order, by_rank);
   for (uint32_t i = 0; i < order->count; i++) {
-    all->calls.items[all->calls.count++] = order->items[i].index;
-    uint32_t site = all->instances.items[order->items[i].index].site;
-    instance *owner = site == XH_NONE ? NULL : &all->instances.items[order->items[i].place >> 32];
-    if (!owner)
+    if (!XH_PUSH(all->calls, order->items[i].index))
+      return false;
+    uint32_t owner = (uint32_t)(order->items[i].place >> 32);
+    if (owner == XH_NONE)
       all->function_count++;
-    else if (!owner->call_count++)
-      owner->first_call = i;
+    else if (!all->instances.items[owner].call_count++)
+      all->instances.items[owner].first_call = i;
   }
+  return true;
 }
 
-static void put_in_preorder(profile *all, uint32_t *pending) {
-  size_t count = 0;
-  for (uint32_t i = 1; i <= all->function_count; i++)
-    pending[count++] = all->calls.items[all->calls.count - i];
-  while (count) {
-    uint32_t index = all->preorder.items[all->preorder.count++] = pending[--count];
-    const instance *parent = &all->instances.items[index];
-    for (uint32_t i = parent->call_count; i--;) {
-      uint32_t child = pending[count++] = all->calls.items[parent->first_call + i];
-      all->instances.items[child].depth = parent->depth + 1;
-    }
+// The first is pushed last, so that it is taken first.
+static bool push_calls(profile *all, size_t first, size_t count, uint32_t depth, indexes *pending) {
+  for (size_t at = first + count; at-- > first;) {
+    all->instances.items[all->calls.items[at]].depth = depth;
+    if (!XH_PUSH(*pending, all->calls.items[at]))
+      return false;
   }
+  return true;
+}
+
+static bool put_in_preorder(profile *all) {
+  indexes pending = {0};
+  bool has_memory =
+      push_calls(all, all->calls.count - all->function_count, all->function_count, 0, &pending);
+  while (has_memory && pending.count) {
+    uint32_t index = pending.items[--pending.count];
+    const instance *parent = &all->instances.items[index];
+    has_memory =
+        XH_PUSH(all->preorder, index) &&
+        push_calls(all, parent->first_call, parent->call_count, parent->depth + 1, &pending);
+  }
+  free(pending.items);
+  return has_memory;
 }
 
 bool profile_arrange(profile *all, bool puts_hottest_last) {
-  size_t instances = all->instances.count, positions = all->positions.count;
-  ranking order = {0};
-  indexes pending = {0};
-  bool has_memory = XH_RESERVE(order, instances + positions) && XH_RESERVE(pending, instances) &&
-                    XH_RESERVE(all->lines, positions) && XH_RESERVE(all->calls, instances) &&
-                    XH_RESERVE(all->preorder, instances);
-  if (has_memory && instances) {
-    arrange_targets(all);
-    arrange_lines(all, &order, puts_hottest_last);
-    arrange_calls(all, &order, puts_hottest_last);
-    put_in_preorder(all, pending.items);
-  }
-  free(order.items);
-  free(pending.items);
+  arrange_targets(all);
+  ranking lines = {0}, calls = {0};
+  bool has_memory = arrange_lines(all, &lines, puts_hottest_last) &&
+                    arrange_calls(all, &calls, puts_hottest_last) && put_in_preorder(all);
+  free(lines.items);
+  free(calls.items);
   return has_memory;
 }
 

@@ -12,19 +12,24 @@ xh_array ranges_in(const xh_host *host, uint32_t kind, uint32_t module) {
   return xh_array_of(xh_item(all, first), count, all.stride);
 }
 
+// A symbol without a size, or inside another, begins no routine.
 static bool list_routines(sampled_code *code, xh_array symbols) {
-  for (uint32_t i = 0; i < symbols.count; i++) {
-    const xh_extent *symbol = XH_AT(xh_extent, symbols, i);
-    uint64_t end = xh_add_saturating(symbol->address, symbol->code_size);
-    routine *last = code->routines.count ? &code->routines.items[code->routines.count - 1] : NULL;
-    routine added = {symbol->address, end, .first_symbol = i, .symbol_count = 1, .name = XH_NONE};
-    if (last && last->start == symbol->address) {
-      last->symbol_count = i + 1 - last->first_symbol;
-      last->end = end > last->end ? end : last->end;
-    } else if (symbol->code_size && (!last || last->end <= symbol->address) &&
-               !XH_PUSH(code->routines, added)) {
-      return false;
+  uint64_t covered = 0;
+  for (uint32_t next = 0; next < symbols.count;) {
+    uint64_t start = XH_AT(xh_extent, symbols, next)->address;
+    routine part = {start, start, .first_symbol = next, .name = XH_NONE};
+    for (; next < symbols.count && XH_AT(xh_extent, symbols, next)->address == start; next++) {
+      uint64_t end = xh_add_saturating(start, XH_AT(xh_extent, symbols, next)->code_size);
+      if (part.end == start)
+        part.first_symbol = next;
+      part.end = end > part.end ? end : part.end;
     }
+    part.symbol_count = next - part.first_symbol;
+    if (part.end == start || start < covered)
+      continue;
+    if (!XH_PUSH(code->routines, part))
+      return false;
+    covered = part.end;
   }
   return true;
 }

@@ -16,8 +16,8 @@ enum { INDIRECT_CALL_HISTOGRAM = 7, WORKING_SETS = 128, MILLION = 1000000 };
 typedef struct afdo {
   const profile *all;
   uint32_t version;
-  indexes name_indexes;       // by the profile's number; 0 if the file has no need of it
-  indexes names;              // the other way round, less 1: GCC wants name 0 to be empty
+  indexes names;              // those of the profile that the file needs
+  xh_map name_numbers;        // the other way round
   XH_VECTOR(uint64_t) counts; // of all lines, highest first
   uint64_t sum;
 } afdo;
@@ -41,10 +41,13 @@ static void put_string(xh_output *out, const afdo *file, const char *text) {
 }
 
 static bool use_name(afdo *file, uint32_t name) {
-  if (file->name_indexes.items[name])
-    return true;
-  file->name_indexes.items[name] = (uint32_t)file->names.count + 1;
-  return XH_PUSH(file->names, name);
+  uint32_t number = xh_map_number(&file->name_numbers, name);
+  return number < file->names.count || (number != XH_NONE && XH_PUSH(file->names, name));
+}
+
+// GCC wants name 0 to be empty.
+static uint32_t name_index(const afdo *file, uint32_t name) {
+  return xh_map_find(&file->name_numbers, name) + 1;
 }
 
 static int highest_first(const void *left, const void *right) {
@@ -53,7 +56,7 @@ static int highest_first(const void *left, const void *right) {
 
 static bool prepare(afdo *file) {
   const profile *all = file->all;
-  bool has_memory = XH_EXTEND(file->name_indexes, all->names.texts.count);
+  bool has_memory = true;
   for (size_t i = 0; has_memory && i < all->preorder.count; i++)
     has_memory = use_name(file, all->instances.items[all->preorder.items[i]].name);
   for (size_t i = 0; has_memory && i < all->targets.count; i++)
@@ -129,7 +132,7 @@ static void put_line(xh_output *out, const afdo *file, const position *line) {
   for (uint32_t i = 0; i < line->target_count; i++) {
     const call_target *target = &file->all->targets.items[line->first_target + i];
     put_word(out, INDIRECT_CALL_HISTOGRAM);
-    put_counter(out, file->name_indexes.items[target->name]);
+    put_counter(out, name_index(file, target->name));
     put_counter(out, target->count);
   }
 }
@@ -145,7 +148,7 @@ static void put_functions(xh_output *out, const afdo *file) {
       put_counter(out, body->head);
     if (!body->depth && file->version == 3)
       put_counter(out, 0); // the time of its first sample is not known
-    put_word(out, file->name_indexes.items[body->name]);
+    put_word(out, name_index(file, body->name));
     put_word(out, body->line_count);
     put_word(out, body->call_count);
     for (uint32_t j = 0; j < body->line_count; j++)
@@ -196,7 +199,7 @@ static bool put_file(xh_output *out, const afdo *file) {
 bool write_gcc(xh_output *out, const profile *all, uint32_t version) {
   afdo file = {.all = all, .version = version};
   bool has_memory = prepare(&file) && put_file(out, &file);
-  free(file.name_indexes.items);
+  xh_map_deinit(&file.name_numbers);
   free(file.names.items);
   free(file.counts.items);
   return has_memory;

@@ -1,11 +1,9 @@
 """Profiles of 100 MB of generated branch samples, with workload.cpp as the program."""
-import shutil
-
 from harness import ROOT, XHOST, run
 from perfdata import Binary, write_branch_samples
 from profiles import line_counts, read_llvm
 
-# create_gcov reads nothing newer than DWARF 4. The fixed build id lets one recording fit both links.
+# create_gcov reads nothing newer than DWARF 4. With one build id, one recording fits both links.
 COMPILE = ["g++", "-O2", "-gdwarf-4", "-fno-pie", "-fno-gnu-unique", "-c"]
 LINK = ["g++", "-no-pie", "-pthread", "-Wl,--build-id=0x" + "5a" * 20]
 PADDED_DWARF_BYTES = 120 << 20
@@ -32,7 +30,8 @@ def record(folder):
 
 
 def counted_lines(command):
-    return {key: count for key, count in line_counts(read_llvm(run(*command).stdout)).items() if count}
+    counts = line_counts(read_llvm(run(*command).stdout))
+    return {key: count for key, count in counts.items() if count}
 
 
 def rows(bench):
@@ -46,10 +45,9 @@ def rows(bench):
     bench.faster(f"autofdo -f llvm, {what}", ours("program"), "llvm-profgen",
                  ["llvm-profgen-22", binary, f"--perfdata={recording}", "--format=text", "-o",
                   folder / "peer.prof"], times=10, memory=4)
-    if shutil.which("create_gcov"):
-        bench.faster(f"autofdo -f gcc, {what}", ours("program", "-f", "gcc"), "create_gcov",
-                     ["create_gcov", binary, f"--profile={recording}", f"--gcov={folder}/peer.afdo"],
-                     times=10)
+    bench.faster(f"autofdo -f gcc, {what}", ours("program", "-f", "gcc"), "create_gcov",
+                 ["create_gcov", binary, f"--profile={recording}", f"--gcov={folder}/peer.afdo"],
+                 times=10)
     if counted_lines(ours("padded")) != counted_lines(ours("program")):
         raise SystemExit("code that never ran changed the profile")
     bench.within("autofdo, binary with 120 MB more DWARF", ours("padded"), "without it",

@@ -41,8 +41,8 @@ def build(*arguments, name="demo", compiler="gcc"):
 
 def given(binary, *lines):
     """A pre-aggregated profile from lines such as ("F", start, end, count)."""
-    text = "".join(f"{kind} {' '.join(f'{at:x}' for at in addresses)} {count}{' 0' * (kind == 'B')}\n"
-                   for kind, *addresses, count in lines)
+    text = "".join(f"{kind} {' '.join(f'{at:x}' for at in places)} {count}{' 0' * (kind == 'B')}\n"
+                   for kind, *places, count in lines)
     return "-m", binary.path, write("profile.pa", text)
 
 
@@ -184,7 +184,8 @@ def test_pieces_clones_and_aliases_have_the_compiler_s_name():
     functions = profile(*given(
         library, whole(library, "work", 100), whole(library, "work.cold", 7),
         whole(library, first, 20), whole(library, second, 30),
-        ("B", library["work"], library["work.cold"], 7), ("B", library["work"], library[first], 20)))
+        ("B", library["work"], library["work.cold"], 7),
+        ("B", library["work"], library[first], 20)))
     assert set(functions) == {"work", "scale"}
     assert (functions["work"].lines[2, 0], functions["work"].lines[4, 0]) == (100, 7)
     assert functions["work"].head == 0
@@ -234,8 +235,8 @@ def test_random_runs_match_a_model_in_each_afdo_version():
     for seed, version in enumerate([1, 2, 3, 0x3430372a] * 3):
         chance = random.Random(seed)
         starts = [chance.randrange(main.address, main.end) for _ in range(30)]
-        runs = [("F", start, start + chance.randrange(60), chance.randint(1, 10**chance.randint(1, 12)))
-                for start in starts]
+        runs = [("F", start, start + chance.randrange(60),
+                 chance.randint(1, 10**chance.randint(1, 12))) for start in starts]
         written = afdo("--gcov-version", version, *given(program, *runs))
         assert written.version == version and written.names[0] == ""
         assert written.functions == {"main": modelled(stacks, main, runs)}
@@ -290,7 +291,8 @@ def test_the_other_tools_defaults_and_syntax():
 @pytest.mark.parametrize("words, problem", [
     ("create_llvm_prof", "--out"), ("create_llvm_prof --out=x --format=propeller", "text|binary"),
     ("create_gcov --use_lbr false", "--use_lbr=false"), ("create_gcov --profiler=text", "perf"),
-    ("create_gcov --use_lbr", "no branch records"), ("create_gcov --sample_threshold_frac=1", "few")])
+    ("create_gcov --use_lbr", "no branch records"),
+    ("create_gcov --sample_threshold_frac=1", "few")])
 def test_the_other_tools_errors(words, problem):
     files = ["--binary", case("dwarf5")[1], "--profile", case("dwarf5")[2]]
     assert problem in xhost(*words.split(), *files, status=1).stderr

@@ -79,7 +79,7 @@ def test_debug_data_without_declarations_is_explained():
 def test_counts_equal_llvm_profgen(flags):
     run("clang++-22", *CLANG[1:], *flags, "-no-pie", PROGRAMS / "inlined.cpp", "-o", "inlined")
     write_branch_samples("perf.data", Binary("inlined"), 1000)
-    run("llvm-profgen-22", "--binary=inlined", "--perfdata=perf.data", "--format=text", "-o", "peer")
+    run("llvm-profgen-22", "--binary=inlined", "--perfdata=perf.data", "--format=text", "-o=peer")
     functions = read_llvm(Path("peer").read_text())
     theirs = line_counts(functions)
     ours = line_counts(read_llvm(xhost("autofdo", "-m", "inlined", "perf.data").stdout))

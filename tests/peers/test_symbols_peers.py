@@ -23,8 +23,8 @@ def test_each_processor_s_map(target):
         "--defsym=__xray_FunctionExit=f")
 
     def outline(file):
-        return [(sled["id"], sled["function-name"], sled["kind"], sled["address"] - sled["function"])
-                for sled in sleds_of(file)]
+        return [(sled["id"], sled["function-name"], sled["kind"],
+                 sled["address"] - sled["function"]) for sled in sleds_of(file)]
     assert outline("x.o") == outline("x")
     assert sorted({row[:2] for row in outline("x")}) == [(1, "f"), (2, "g"), (3, "_start")]
 

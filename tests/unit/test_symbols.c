@@ -87,7 +87,8 @@ static void hashed_ids_are_unique_and_alike_in_any_order(void **state) {
   }
   uint32_t collisions = 0;
   for (uint32_t i = 0; i < COUNT; i++)
-    collisions += symbols_function(upwards, i + 1)->id != symbols_function(downwards, COUNT - i)->id;
+    collisions +=
+        symbols_function(upwards, i + 1)->id != symbols_function(downwards, COUNT - i)->id;
   assert_true(collisions > 0);
   symbols_settle_ids(upwards);
   symbols_settle_ids(downwards);
@@ -113,7 +114,7 @@ static void listings_are_read_in_each_form(void **state) {
       "                 U puts\n0000000000001040 t _Z1gi\n0000000000001000 T main\n"
       "                 w __gmon_start__\n0000000000001060 d table\n",
       "\xef\xbb\xbf\r\napp:\r\n  00001000 00000040 T main\tapp.cc:3\r\n"
-      "  00001040 00000020 W g(int) \r\n\r\n  00001060 00000008 b table",
+      "  00001040 00000020 W g(int) \r\r  00001060 00000008 b table",
   };
   for (size_t i = 0; i < 2; i++) {
     char path[] = "/tmp/xhost-listing-XXXXXX";
