@@ -37,8 +37,12 @@ static bool has_magic(const uint8_t *head, size_t size, uint32_t magic, bool *sw
   return first == magic || *swaps_bytes;
 }
 
+bool is_metadata_packet(const uint8_t *head, size_t size, bool *swaps_bytes) {
+  return has_magic(head, size, metadata_magic, swaps_bytes);
+}
+
 bool is_metadata(const uint8_t *head, size_t size) {
-  return has_magic(head, size, metadata_magic, &(bool){false}) ||
+  return is_metadata_packet(head, size, &(bool){false}) ||
          (size >= strlen("/* CTF ") && memcmp(head, "/* CTF ", strlen("/* CTF ")) == 0);
 }
 

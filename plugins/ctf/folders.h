@@ -13,8 +13,9 @@ char *join_path(const char *folder, const char *name);
 int list_folder(const char *path, struct dirent ***entries);
 void free_entries(struct dirent **entries, int count);
 
-/* Whether the bytes begin a metadata file or a stream file. */
+/* Whether the bytes begin a metadata file, one that comes in packets, or a stream file. */
 bool is_metadata(const uint8_t *head, size_t size);
+bool is_metadata_packet(const uint8_t *head, size_t size, bool *swaps_bytes);
 bool is_stream(const uint8_t *head, size_t size, bool *swaps_bytes);
 
 /* Adds the traces at or below `path`, by name, until there are `most`. False when memory runs out.

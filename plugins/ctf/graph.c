@@ -142,7 +142,8 @@ static bool add_to_group(bt_value *groups, const char *metadata, const char *fol
 }
 
 static bool add_trace(message_graph *messages, bt_value *groups, const char *trace) {
-  const bt_value *answer = query_metadata(messages, trace);
+  const bt_value *answer =
+      check_metadata(messages->feed, trace) ? query_metadata(messages, trace) : NULL;
   if (!answer)
     return false;
   const char *metadata = bt_value_string_get(bt_value_map_borrow_entry_value_const(answer, "text"));

@@ -103,6 +103,13 @@ def test_bad_metadata_is_explained(metadata, message):
     assert message in xhost("account", "copy", status=1).stderr
 
 
+@pytest.mark.parametrize("size, offset", [(1000, 0), (PACKET_SIZE + 100, PACKET_SIZE)])
+def test_cut_metadata_is_an_error(size, offset):
+    os.truncate(copy("normal") / "metadata", size)
+    result = xhost("account", "copy", status=1)
+    assert f"copy/metadata: offset {offset}: the packet is cut" in result.stderr
+
+
 @pytest.mark.parametrize("name", ["metadata", "channel_0"])
 def test_one_file_of_a_trace_is_explained(name):
     assert "give the folder" in xhost("account", CTF / "normal" / name, status=1).stderr
