@@ -10,9 +10,10 @@ xhost-chrome - read Chrome's trace-event JSON
 
 # DESCRIPTION
 
-This source lets every plugin read the JSON of *clang -ftime-trace*, *cmake
---profiling-format=google-trace*, *uftrace dump --chrome*, *llvm-xray convert*
-and *xhost convert*. It is chosen by the file's content, and needs no binary.
+This source lets every plugin read the JSON of *clang -ftime-trace*,
+*cmake --profiling-format=google-trace*, *uftrace dump --chrome*,
+*llvm-xray convert* and *xhost convert*. It is chosen by the file's content, and
+needs no binary.
 
 The file is an object with a list _traceEvents_, or the bare list. Numbers may be
 strings. Times are read exactly, and rounded to nanoseconds; if some are

@@ -88,11 +88,13 @@ static bool enter(nester *nest, const event *entered) {
 
 // A call that reaches out of the running one is its callee or its successor, whichever loses less.
 static bool take_whole(nester *nest, const event *whole) {
-  for (const running_call *top;;) {
+  for (;;) {
     if (!advance(nest, whole->thread, whole->time, UINT64_MAX))
       return false;
-    top = top_of(nest, whole->thread);
-    if (!top || !top->is_whole || whole->end <= top->limit || whole->end == NEVER ||
+    if (!nest->threads.items[whole->thread].stack.count)
+      return enter(nest, whole);
+    const running_call *top = top_of(nest, whole->thread);
+    if (!top->is_whole || whole->end <= top->limit || whole->end == NEVER ||
         span(whole->time, top->limit) >= span(top->limit, whole->end))
       return enter(nest, whole);
     if (!leave(nest, whole->thread, whole->time))
