@@ -49,6 +49,8 @@ static int64_t length(const xh_feed *feed) {
 
 static void report(const xh_feed *feed, uint32_t level, uint64_t place, const char *text) {
   reader *from = reader_of(feed);
+  if (from->format)
+    input_of(feed)->place_unit = from->format->place_unit;
   if (level != XH_ERROR && !from->is_muted) {
     message(level, "%s: %s%s%s", input_name(input_of(feed)->path),
             place_label(input_of(feed), place).text, place == XH_NO_PLACE ? "" : ": ", text);
@@ -117,9 +119,16 @@ static uint32_t named_function(const xh_feed *feed, const xh_function *function,
   return index;
 }
 
+// A source that asks while it is being opened has not yet said; only ready results can wait.
+static bool has_events(const xh_feed *feed) {
+  uint32_t contents = input_of(feed)->contents;
+  return !contents || contents & (XH_INPUT_RECORDS | XH_INPUT_SAMPLES);
+}
+
 static uint32_t module(const xh_feed *feed, const char *path, const char *build_id) {
   uint32_t index;
-  IN_INPUT(feed, index = symbols_recorded_module(study->names, path, build_id, error));
+  IN_INPUT(feed,
+           index = symbols_recorded_module(study->names, path, build_id, has_events(feed), error));
   return index;
 }
 
@@ -201,7 +210,7 @@ static void add_counts(const xh_feed *feed, uint64_t records, uint64_t samples) 
 // Ready results go straight into the shared ones, which is safe while no events are on their way.
 static bool takes_results(const xh_feed *feed, xh_array results) {
   reader *from = reader_of(feed);
-  if (input_of(feed)->contents & (XH_INPUT_RECORDS | XH_INPUT_SAMPLES))
+  if (has_events(feed))
     (void)xh_feed_fail(feed, XH_NO_PLACE, "its source passed on both events and ready results");
   from->has_content |= results.count > 0;
   return piece_of(feed) && !from->is_muted;
@@ -218,6 +227,16 @@ static void add_stats(const xh_feed *feed, uint32_t which, xh_array stats) {
   if (takes_results(feed, stats))
     IN_INPUT(feed, results_add_stats(&study->results, which, stats,
                                      analysis_clock(study, reader_of(feed)->index), error));
+}
+
+static void add_span(const xh_feed *feed, uint64_t calls, uint64_t first_time, uint64_t last_time) {
+  reader *from = reader_of(feed);
+  if (from->is_muted)
+    return;
+  from->has_content = true; // a summary of a trace that was filtered to nothing is still whole
+  from->study->trace.calls = xh_add_saturating(from->study->trace.calls, calls);
+  if (last_time)
+    analysis_note_times(from->study, from->index, (time_window){first_time, last_time});
 }
 
 static void add_ranges(const xh_feed *feed, uint32_t kind, xh_array ranges) {
@@ -247,5 +266,6 @@ const xh_feed feed_functions = {.size = sizeof(xh_feed),
                                 .add_counts = add_counts,
                                 .add_tree = add_tree,
                                 .add_stats = add_stats,
+                                .add_span = add_span,
                                 .add_ranges = add_ranges,
                                 .locate = locate};

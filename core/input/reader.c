@@ -28,10 +28,12 @@ static bool open_source(reader *from, failure *error) {
   input->format = state->source->head.name;
   from->error = error;
   from->is_muted = state->was_opened;
+  from->format = &format;
   const char *outer = signals_blame(input->format);
   int32_t status = state->source->open(from->state, &from->feed, &format);
   signals_blame(outer);
   from->is_muted = false;
+  from->format = NULL;
   if (!state->was_opened) {
     input->contents = with_implied(format.contents);
     input->place_unit = format.place_unit;

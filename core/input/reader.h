@@ -8,10 +8,11 @@ typedef struct reader {
   xh_feed feed; /* first, so that the feed leads back here */
   analysis *study;
   uint32_t index;
-  void *state;    /* the source's */
-  piece *work;    /* during `read` */
-  failure *error; /* during any callback */
-  bool is_muted;  /* what it reports was, or will be, reported by another reading */
+  void *state;             /* the source's */
+  const xh_format *format; /* during `open` */
+  piece *work;             /* during `read` */
+  failure *error;          /* during any callback */
+  bool is_muted;           /* what it reports was, or will be, reported by another reading */
   bool has_content;
 } reader;
 

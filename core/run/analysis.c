@@ -172,3 +172,13 @@ bool analysis_can_feed(const analysis *study, const char *who, uint32_t wants, u
   }
   return true;
 }
+
+void analysis_note_times(analysis *study, uint32_t input, time_window seen) {
+  if (seen.from > seen.to)
+    return;
+  xh_trace *trace = &study->trace;
+  uint64_t first = convert_ticks(analysis_clock(study, input), seen.from);
+  uint64_t last = convert_ticks(analysis_clock(study, input), seen.to);
+  trace->first_time = first < trace->first_time ? first : trace->first_time;
+  trace->last_time = last > trace->last_time ? last : trace->last_time;
+}

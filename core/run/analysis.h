@@ -60,6 +60,9 @@ bool analysis_can_feed(const analysis *study, const char *who, uint32_t wants, u
 /* The one pass. `subscribers` is of `subscriber`. */
 bool analysis_run(analysis *study, xh_array subscribers, failure *error);
 
+/* Widens the trace's span to times in an input's ticks. An empty window changes nothing. */
+void analysis_note_times(analysis *study, uint32_t input, time_window seen);
+
 static inline clock_change analysis_clock(const analysis *study, uint32_t input) {
   return (clock_change){study->inputs[input].frequency, study->trace.frequency};
 }

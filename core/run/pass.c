@@ -147,9 +147,8 @@ static bool find_first_time(analysis *study, failure *error) {
     uint64_t time;
     if (!reader_find_first_time(study, i, &time, error))
       return false;
-    if (time != UINT64_MAX &&
-        convert_ticks(analysis_clock(study, i), time) < study->trace.first_time)
-      study->trace.first_time = convert_ticks(analysis_clock(study, i), time);
+    if (time != UINT64_MAX)
+      analysis_note_times(study, i, (time_window){time, time});
   }
   return true;
 }
@@ -187,16 +186,10 @@ static bool find_window(pass_plan *plan, xh_array subscribers, failure *error) {
 static void add_input_totals(pass *run) {
   xh_trace *trace = &run->study->trace;
   const xh_input *input = &run->study->inputs[run->input];
-  clock_change clock = analysis_clock(run->study, run->input);
   trace->records = xh_add_saturating(trace->records, input->records);
   trace->samples = xh_add_saturating(trace->samples, input->samples);
-  for (unsigned i = 0; i < run->study->workers; i++) {
-    time_window seen = run->times[i];
-    if (seen.from <= seen.to && convert_ticks(clock, seen.from) < trace->first_time)
-      trace->first_time = convert_ticks(clock, seen.from);
-    if (convert_ticks(clock, seen.to) > trace->last_time)
-      trace->last_time = convert_ticks(clock, seen.to);
-  }
+  for (unsigned i = 0; i < run->study->workers; i++)
+    analysis_note_times(run->study, run->input, run->times[i]);
 }
 
 static bool read_input(pass_plan *plan, uint32_t input, failure *error) {

@@ -181,7 +181,10 @@ static int by_claim(const void *left, const void *right) {
 
 static bool settle(function_list *list, function_entry *entry, int32_t id, bool is_xray_id) {
   xh_function facts = *entry->facts;
-  uint32_t flags = (facts.flags & ~XH_FUNCTION_XRAY_ID) | (is_xray_id ? XH_FUNCTION_XRAY_ID : 0);
+  uint32_t flags = facts.flags & ~(XH_FUNCTION_XRAY_ID | XH_FUNCTION_RENUMBERED);
+  if (entry->has_xray_id)
+    flags |= is_xray_id ? XH_FUNCTION_XRAY_ID : XH_FUNCTION_RENUMBERED;
+  facts.xray_id = entry->wanted_id;
   bool is_same = facts.id == id && facts.flags == flags;
   facts.id = id;
   facts.flags = flags;

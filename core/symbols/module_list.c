@@ -141,12 +141,14 @@ static void learn_build_id(mention *recorded) {
   elf_file_close(file);
 }
 
-static module *match(module_list *list, mention *recorded, failure *error) {
+static module *match(module_list *list, mention *recorded, bool is_strict, failure *error) {
   module *found = given_with_id(list, recorded->build_id);
   if (found)
     return found;
   found = given_with_name(list, recorded);
   if (found && found->facts.build_id && recorded->build_id) {
+    if (!is_strict)
+      return find_or_add(list, recorded, error);
     (void)fail(error,
                "%s is not the build that was recorded: its build id is %s, but %s had %s. "
                "Name the recorded build with -m, or record again",
@@ -161,7 +163,7 @@ static module *match(module_list *list, mention *recorded, failure *error) {
 }
 
 module *module_list_recorded(module_list *list, const char *path, const char *build_id,
-                             failure *error) {
+                             bool is_strict, failure *error) {
   if (!path) {
     module *first = module_list_at(list, list->given_count ? 1 : 0);
     if (first)
@@ -172,7 +174,7 @@ module *module_list_recorded(module_list *list, const char *path, const char *bu
   module *found = NULL;
   if (!mention_init(&recorded, path, build_id))
     (void)fail_memory(error);
-  else if ((found = match(list, &recorded, error))) {
+  else if ((found = match(list, &recorded, is_strict, error))) {
     found->facts.flags |= XH_MODULE_RECORDED;
     adopt_recorded_file(found, &recorded);
   }

@@ -20,7 +20,7 @@ typedef struct module_list {
 bool module_list_add_given(module_list *list, xh_array arguments, failure *error);
 /* As xh_feed.module. NULL after a failure, or in place of module 0. */
 module *module_list_recorded(module_list *list, const char *path, const char *build_id,
-                             failure *error);
+                             bool is_strict, failure *error);
 /* NULL if there is no such module. */
 module *module_list_at(const module_list *list, uint32_t index);
 /* Takes the module over, even if it fails. */

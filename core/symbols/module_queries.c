@@ -15,9 +15,9 @@ static xh_array unlock_with(symbols *table, xh_array answer) {
 #define NO_ITEMS(type) xh_array_of(NULL, 0, sizeof(type))
 
 uint32_t symbols_recorded_module(symbols *table, const char *path, const char *build_id,
-                                 failure *error) {
+                                 bool is_strict, failure *error) {
   pthread_mutex_lock(&table->lock);
-  const module *found = module_list_recorded(&table->modules, path, build_id, error);
+  const module *found = module_list_recorded(&table->modules, path, build_id, is_strict, error);
   pthread_mutex_unlock(&table->lock);
   return found ? found->index : 0;
 }

@@ -42,8 +42,38 @@ static bool take_line(symbols *table, function_entry *entry, const xh_source_lin
   return (entry->line.file = xh_strings_keep(&table->texts, line->file));
 }
 
+// With the lock. NULL when memory runs out.
+static const xh_function *facts_of(symbols *table, function_entry *entry) {
+  if (!entry->facts) {
+    xh_function facts = describe_xray_id(table, entry->wanted_id);
+    function_list_publish(&table->functions, entry, &facts);
+  }
+  return entry->facts;
+}
+
+// It is the function that its trace would give, and its address serves unless a map has one.
+static uint32_t place_xray_function(symbols *table, const xh_function *function, failure *error) {
+  uint32_t index = symbols_xray_function(table, function->id, NULL, error);
+  if (!index)
+    return 0;
+  pthread_mutex_lock(&table->lock);
+  function_entry *entry = function_list_at(&table->functions, index);
+  const xh_function *known = facts_of(table, entry);
+  bool has_memory = known;
+  if (known && !known->module && module_list_at(&table->modules, function->module)) {
+    xh_function facts = *known;
+    facts.module = function->module;
+    facts.address = function->address;
+    has_memory = function_list_publish(&table->functions, entry, &facts);
+  }
+  pthread_mutex_unlock(&table->lock);
+  return has_memory || fail_memory(error) ? index : 0;
+}
+
 uint32_t symbols_named_function(symbols *table, const xh_function *function,
                                 const xh_source_line *line, failure *error) {
+  if (!function->symbol && function->flags & XH_FUNCTION_XRAY_ID)
+    return place_xray_function(table, function, error);
   if (!function->symbol)
     return fail(error, "a function has no name");
   if (strnlen(function->symbol, MAX_NAME_BYTES + 1) > MAX_NAME_BYTES)
@@ -143,15 +173,6 @@ uint32_t symbols_function_at(symbols *table, uint32_t module_index, uint64_t add
   uint32_t index = function_list_join(&table->functions, &table->modules, &facts, &ignored);
   pthread_mutex_unlock(&table->lock);
   return index;
-}
-
-// With the lock. NULL when memory runs out.
-static const xh_function *facts_of(symbols *table, function_entry *entry) {
-  if (!entry->facts) {
-    xh_function facts = describe_xray_id(table, entry->wanted_id);
-    function_list_publish(&table->functions, entry, &facts);
-  }
-  return entry->facts;
 }
 
 void symbols_settle_ids(symbols *table) {

@@ -28,8 +28,9 @@ void symbols_destroy(symbols *table);
 uint32_t symbols_xray_function(symbols *table, int32_t id, const char *name, failure *error);
 uint32_t symbols_named_function(symbols *table, const xh_function *function,
                                 const xh_source_line *line, failure *error);
+/* Without `is_strict`, another build of one of the user's binaries is just another module. */
 uint32_t symbols_recorded_module(symbols *table, const char *path, const char *build_id,
-                                 failure *error);
+                                 bool is_strict, failure *error);
 uint32_t symbols_traced_function(symbols *table, uint32_t module_index, uint64_t address,
                                  failure *error);
 xh_array symbols_segments(symbols *table, uint32_t module_index);

@@ -127,7 +127,7 @@ static void listings_are_read_in_each_form(void **state) {
     assert_string_equal(name_at(table, 0, 0x103f), "main");
     assert_string_equal(name_at(table, 0, 0x1040), "g(int)");
     assert_string_equal(name_at(table, 0, 0x1060), "@(1060)");
-    uint32_t missing = symbols_recorded_module(table, "/missing/app", NULL, &error);
+    uint32_t missing = symbols_recorded_module(table, "/missing/app", NULL, true, &error);
     assert_string_equal(name_at(table, missing, 0x1000), "main");
     symbols_destroy(table);
   }
@@ -136,11 +136,11 @@ static void listings_are_read_in_each_form(void **state) {
 static void recorded_files_match_by_build_id_or_else_by_name(void **state) {
   (void)state;
   symbols *table = create(DEMO);
-  assert_int_equal(symbols_recorded_module(table, "/renamed", DEMO_ID "0000", &error), 1);
-  assert_int_equal(symbols_recorded_module(table, "/old/demo (deleted)", NULL, &error), 1);
-  assert_int_equal(symbols_recorded_module(table, "/other", "ca96", &error), 2);
-  assert_int_equal(symbols_recorded_module(table, "/moved", "CA960000", &error), 2);
-  assert_int_equal(symbols_recorded_module(table, "/old/demo", "1234", &error), 0);
+  assert_int_equal(symbols_recorded_module(table, "/renamed", DEMO_ID "0000", true, &error), 1);
+  assert_int_equal(symbols_recorded_module(table, "/old/demo (deleted)", NULL, true, &error), 1);
+  assert_int_equal(symbols_recorded_module(table, "/other", "ca96", true, &error), 2);
+  assert_int_equal(symbols_recorded_module(table, "/moved", "CA960000", true, &error), 2);
+  assert_int_equal(symbols_recorded_module(table, "/old/demo", "1234", true, &error), 0);
   assert_non_null(strstr(error.text, DEMO_ID));
   assert_non_null(strstr(error.text, "1234"));
   symbols_destroy(table);
@@ -148,7 +148,7 @@ static void recorded_files_match_by_build_id_or_else_by_name(void **state) {
 
 static bool is_readable(const char *path, const char *build_id) {
   symbols *table = create(NULL);
-  uint32_t module = symbols_recorded_module(table, path, build_id, &error);
+  uint32_t module = symbols_recorded_module(table, path, build_id, true, &error);
   bool has_file = symbols_module(table, module)->flags & XH_MODULE_READABLE;
   assert_int_equal(symbols_segments(table, module).count, has_file);
   symbols_destroy(table);
@@ -170,7 +170,7 @@ static void a_recorded_path_is_used_only_if_it_fits(void **state) {
 static void samples_outside_symbols_share_a_function(void **state) {
   (void)state;
   symbols *table = create(DEMO);
-  uint32_t kernel = symbols_recorded_module(table, "[kernel.kallsyms]", NULL, &error);
+  uint32_t kernel = symbols_recorded_module(table, "[kernel.kallsyms]", NULL, true, &error);
   uint64_t hot;
   assert_true(symbols_find_symbol(table, 1, "hot", &hot));
   assert_string_equal(symbols_name(table, symbols_function_at(table, 1, hot + 1)), "hot");

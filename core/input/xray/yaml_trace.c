@@ -142,9 +142,9 @@ static int32_t yaml_open(void *state, const xh_feed *feed, xh_format *format) {
   source->thread = XH_NONE;
   source->header.version = 1;
   source->has_late_header = first_section(feed->probe, &is_quoted) == RECORDS;
+  format->place_unit = XH_PLACE_LINE;
   if (!read_header(source))
-    return xh_feed_fail(feed, XH_NO_PLACE, "line %" PRIu64 ": %s",
-                        yaml_events_line(&source->events), source->error.text);
+    return xh_feed_fail(feed, yaml_events_line(&source->events), "%s", source->error.text);
   xray_header_describe(&source->header, feed, format);
   format->place_unit = XH_PLACE_LINE;
   return XH_OK;

@@ -87,11 +87,13 @@ struct xh_feed {
   void (*name_process)(const xh_feed *feed, int64_t process_id, const char *name);
   /* `name` may be NULL. It is used if no instrumentation map has the id. */
   uint32_t (*xray_function)(const xh_feed *feed, int32_t id, const char *name);
-  /* `symbol` is required, and `id` counts only with XH_FUNCTION_XRAY_ID. `line` may be NULL. */
+  /* `id` counts only with XH_FUNCTION_XRAY_ID, and without that flag `symbol` is required. `line`
+   * may be NULL. */
   uint32_t (*named_function)(const xh_feed *feed, const xh_function *function,
                              const xh_source_line *line);
   /* A file that the program had mapped; `build_id` is hex or NULL. It is the user's binary if their
    * build ids agree, or lacking one their base names; else the file at `path`, if that fits.
+   * The user's binary under the same name but another build id fails an input that has events.
    * A `path` of NULL asks for the first of the user's binaries, and gives 0 if there is none. */
   uint32_t (*module)(const xh_feed *feed, const char *path, const char *build_id);
   /* The function at a traced address. In module 0 the user's binaries are searched. An address that
@@ -118,6 +120,8 @@ struct xh_feed {
   void (*add_tree)(const xh_feed *feed, xh_array nodes);
   /* `which` is one XH_WANT_*_STATS. `count`, `sum` and the percentiles follow from `values`. */
   void (*add_stats)(const xh_feed *feed, uint32_t which, xh_array stats);
+  /* For xh_trace: the calls behind ready results, and the first and last timestamp. */
+  void (*add_span)(const xh_feed *feed, uint64_t calls, uint64_t first_time, uint64_t last_time);
   /* XH_RANGES_FUNCTIONS is ignored: the host derives it from the function stats. */
   void (*add_ranges)(const xh_feed *feed, uint32_t kind, xh_array ranges);
 

@@ -10,6 +10,8 @@ XH_BEGIN_C
 
 #define XH_FUNCTION_XRAY_ID 0x1u /* `id` is XRay's, not a hash of the name */
 #define XH_FUNCTION_OFF_CPU 0x2u /* no code: it stands for the time its thread was switched out */
+/* Its XRay id, in `xray_id`, went to another program's function, so `id` is a hash after all. */
+#define XH_FUNCTION_RENUMBERED 0x4u
 
 /* Across inputs, functions with the same symbol and ordinal are one function. */
 typedef struct xh_function {
@@ -20,7 +22,7 @@ typedef struct xh_function {
   int32_t id;         /* the number to show; the same in every run on the same program */
   uint32_t module;    /* 0 if unknown, and then so is the address */
   uint32_t ordinal;   /* from 0, among the module's functions that have this symbol */
-  uint32_t reserved;
+  int32_t xray_id;    /* only with XH_FUNCTION_RENUMBERED */
   const char *symbol; /* mangled; NULL if unknown */
   const char *reserved_pointer;
 } xh_function;

@@ -1,0 +1,185 @@
+#include "database.h"
+
+#include "layout.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+// Offsets in an SQLite file's header.
+enum { PAGE_SIZE_AT = 16, WRITE_VERSION_AT = 18, READ_VERSION_AT = 19, PAGE_COUNT_AT = 28 };
+enum { USER_VERSION_AT = 60, APPLICATION_ID_AT = 68, HEADER_SIZE = 100 };
+
+static const char magic[] = "SQLite format 3";
+
+static uint32_t big_endian_at(const uint8_t *bytes) {
+  return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
+}
+
+int32_t database_probe(const xh_probe *probe) {
+  if (probe->head_size < sizeof magic || memcmp(probe->head, magic, sizeof magic) != 0)
+    return XH_PROBE_NO;
+  bool is_summary = probe->head_size >= HEADER_SIZE &&
+                    big_endian_at(probe->head + APPLICATION_ID_AT) == SUMMARY_APPLICATION_ID;
+  return is_summary ? XH_PROBE_SURE : XH_PROBE_MAYBE;
+}
+
+static int32_t check_header(const xh_feed *feed, uint64_t length) {
+  const uint8_t *head = feed->probe->head;
+  if (length < HEADER_SIZE)
+    return xh_feed_fail(feed, length, "this SQLite database is cut inside its header");
+  if (database_probe(feed->probe) != XH_PROBE_SURE)
+    return xh_feed_fail(feed, XH_NO_PLACE, "this SQLite database is no xhost summary");
+  uint32_t version = big_endian_at(head + USER_VERSION_AT);
+  if (version != SUMMARY_VERSION)
+    return xh_feed_fail(
+        feed, XH_NO_PLACE,
+        "this summary has format version %u, and this xhost reads up to version %d%s", version,
+        SUMMARY_VERSION, version ? "; use a newer xhost" : "");
+  uint64_t page_size = big_endian_at(head + PAGE_SIZE_AT) >> 16;
+  uint64_t whole = (page_size == 1 ? 65536 : page_size) * big_endian_at(head + PAGE_COUNT_AT);
+  if (length < whole)
+    return xh_feed_fail(feed, length, "the summary is cut: it should have %" PRIu64 " bytes",
+                        whole);
+  if (length > SUMMARY_MAX_BYTES)
+    return xh_feed_fail(feed, XH_NO_PLACE, "a summary may have at most %d bytes",
+                        SUMMARY_MAX_BYTES);
+  return XH_OK;
+}
+
+static bool check(database *from, int status) {
+  return status == SQLITE_OK || database_fault(from, sqlite3_errmsg(from->handle));
+}
+
+// Only stored columns are read, so the file has no way to make SQLite compute for long.
+static int refuse_functions(void *context, int action, const char *first, const char *second,
+                            const char *schema, const char *inner) {
+  (void)context, (void)first, (void)second, (void)schema;
+  return action == SQLITE_FUNCTION || action == SQLITE_RECURSIVE || inner ? SQLITE_DENY : SQLITE_OK;
+}
+
+static bool attach(database *from, uint8_t *bytes, int64_t length) {
+  if (!check(from, sqlite3_open_v2(":memory:", &from->handle,
+                                   SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL))) {
+    sqlite3_free(bytes);
+    return false;
+  }
+  // A viewer may have switched the file to write-ahead logging, which memory does not have.
+  bytes[WRITE_VERSION_AT] = bytes[READ_VERSION_AT] = 1;
+  sqlite3 *handle = from->handle;
+  return check(from,
+               sqlite3_deserialize(handle, "main", bytes, length, length,
+                                   SQLITE_DESERIALIZE_READONLY | SQLITE_DESERIALIZE_FREEONCLOSE)) &&
+         check(from, sqlite3_db_config(handle, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL)) &&
+         check(from, sqlite3_db_config(handle, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL)) &&
+         check(from, sqlite3_db_config(handle, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL)) &&
+         check(from, sqlite3_drop_modules(handle, NULL)) &&
+         check(from, sqlite3_exec(handle, "PRAGMA cell_size_check = ON", NULL, NULL, NULL)) &&
+         check(from, sqlite3_set_authorizer(handle, refuse_functions, NULL));
+}
+
+bool database_open(database *from, const xh_feed *feed) {
+  from->feed = feed;
+  int64_t length = feed->length(feed);
+  if (length < 0 || check_header(feed, (uint64_t)length) != XH_OK)
+    return false;
+  from->most_rows = (uint64_t)length;
+  uint8_t *bytes = sqlite3_malloc64((uint64_t)length);
+  if (bytes && feed->read_at(feed, 0, bytes, (uint64_t)length) == length)
+    return attach(from, bytes, length);
+  sqlite3_free(bytes);
+  return xh_feed_fail(feed, XH_NO_PLACE, bytes ? "it shrank while it was read" : "out of memory") ==
+         XH_OK;
+}
+
+void database_close(database *from) {
+  sqlite3_finalize(from->query);
+  sqlite3_close(from->handle);
+}
+
+bool database_fault(database *from, const char *fault) {
+  if (from->row)
+    (void)xh_feed_fail(from->feed, XH_NO_PLACE, "the summary is damaged: %s, row %" PRIu64 ": %s",
+                       from->table, from->row, fault);
+  else
+    (void)xh_feed_fail(from->feed, XH_NO_PLACE, "the summary is damaged: %s", fault);
+  from->has_failed = true;
+  return false;
+}
+
+void database_select(database *from, const char *table) {
+  sqlite3_finalize(from->query);
+  from->query = NULL;
+  from->table = table;
+  from->row = 0;
+  char statement[64];
+  sqlite3_snprintf(sizeof statement, statement, "SELECT * FROM %s NOT INDEXED", table);
+  if (!from->has_failed)
+    check(from, sqlite3_prepare_v2(from->handle, statement, -1, &from->query, NULL));
+}
+
+bool database_next_row(database *from) {
+  if (from->has_failed)
+    return false;
+  from->column = 0;
+  // Damaged pages may link to one page many times over.
+  if (++from->row > from->most_rows)
+    return database_fault(from, "there are more rows than the file has bytes");
+  int status = sqlite3_step(from->query);
+  return status == SQLITE_ROW || (status != SQLITE_DONE && check(from, status));
+}
+
+static int column_type(const database *from) {
+  return from->column < sqlite3_data_count(from->query)
+             ? sqlite3_column_type(from->query, from->column)
+             : 0;
+}
+
+bool column_is_null(const database *from) { return column_type(from) == SQLITE_NULL; }
+
+// The column's number, or -1.
+static int take_column(database *from, int type) {
+  if (!from->has_failed && column_type(from) == type)
+    return from->column++;
+  char fault[64];
+  sqlite3_snprintf(sizeof fault, fault, "column %d is missing or has the wrong type",
+                   from->column + 1);
+  database_fault(from, fault);
+  return -1;
+}
+
+uint64_t take_number(database *from) {
+  int column = take_column(from, SQLITE_INTEGER);
+  return column < 0 ? 0 : (uint64_t)sqlite3_column_int64(from->query, column);
+}
+
+static bool take_null(database *from) { return column_is_null(from) && ++from->column; }
+
+uint64_t take_optional_number(database *from) { return take_null(from) ? 0 : take_number(from); }
+
+const char *take_text(database *from) {
+  int column = take_column(from, SQLITE_TEXT);
+  const unsigned char *text = column < 0 ? NULL : sqlite3_column_text(from->query, column);
+  return text || database_fault(from, "out of memory") ? (const char *)text : "";
+}
+
+const char *take_optional_text(database *from) { return take_null(from) ? NULL : take_text(from); }
+
+const uint8_t *take_blob(database *from, size_t *size) {
+  int column = take_column(from, SQLITE_BLOB);
+  const uint8_t *bytes = column < 0 ? NULL : sqlite3_column_blob(from->query, column);
+  *size = bytes ? (size_t)sqlite3_column_bytes(from->query, column) : 0;
+  return bytes;
+}
+
+xh_wide take_wide(database *from) {
+  if (column_type(from) != SQLITE_BLOB)
+    return (xh_wide){take_number(from), 0};
+  size_t size;
+  const uint8_t *bytes = take_blob(from, &size);
+  xh_wide number = {0, 0};
+  if (size != 16)
+    database_fault(from, "a sum of squares does not have 16 bytes");
+  for (unsigned i = 0; size == 16 && i < size; i++)
+    *(i < 8 ? &number.low : &number.high) |= (uint64_t)bytes[i] << i % 8 * 8;
+  return number;
+}

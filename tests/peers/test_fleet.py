@@ -1,0 +1,56 @@
+"""The Dask driver on a real local cluster, and the same job with GNU parallel."""
+import os
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+from harness import ROOT, XHOST, run, write, xhost
+from traces import basic_log, random_trace, yaml_map
+
+FLEET = ROOT / "fleet/xhost-fleet"
+
+
+@pytest.fixture
+def good():
+    write("app", yaml_map("abcdefgh"))
+    write("traces/bad.xray", "no trace, and long enough to tell that it is none")
+    return [write(f"traces/{i} é.xray", basic_log(random_trace(i, damage=0.01))) for i in range(20)]
+
+
+def account(*inputs):
+    return xhost("account", "-f", "json", "-m", "app", *inputs).stdout
+
+
+def test_a_bad_trace_and_a_killed_worker_then_a_second_run(good):
+    here = shlex.quote(str(Path().resolve()))
+    write("wrapper", f'#!/bin/sh\necho "$*" >> {here}/runs\n'
+                     f'mkdir {here}/killed 2>/dev/null && kill -9 $PPID && exit 1\n'
+                     f'exec {XHOST} "$@"\n').chmod(0o755)
+    command = [FLEET, "--xhost", "./wrapper", "--workers", 2, "-m", "app", "-o", "all.xsum"]
+    result = run(*command, *good[:18], good[0].resolve(), "traces/bad.xray", "traces/gone", status=1)
+    assert Path("killed").exists()
+    assert re.findall(r"failed: .*/traces/(.*?): (\w+)", result.stderr) == [
+        ("bad.xray", "not"), ("gone", "No")]
+    assert "holds 18 of 20 traces" in result.stderr
+    assert account("all.xsum") == account(*good[:18])
+
+    Path("runs").unlink()
+    write(good[3], basic_log(random_trace(99)))
+    listing = write("list", "\ufeff" + "".join(f"  {trace}\r\n\r\n" for trace in good))
+    assert "3 done, 17 done earlier, 0 failed" in run(*command, "--list", listing).stderr
+    assert Path("runs").read_text().count(".xray") == 3
+    assert account("all.xsum") == account(*good)
+
+
+def test_the_output_may_not_be_a_trace(good):
+    before = good[0].read_bytes()
+    assert "one of the traces" in run(FLEET, "--xhost", XHOST, "-o", good[0], *good, status=1).stderr
+    assert good[0].read_bytes() == before
+
+
+def test_the_guides_job_for_gnu_parallel(good):
+    script = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/fleet.md").read_text(), re.DOTALL)[1]
+    run("bash", "-c", script, env={**os.environ, "PATH": f"{XHOST.parent}:{os.environ['PATH']}",
+                                   "HOME": str(Path().resolve())})
+    assert account("fleet.xsum") == account(*good)
