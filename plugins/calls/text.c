@@ -94,7 +94,7 @@ void put_text_row(const listing *list, const xh_call *call, standing place, xh_t
                               xh_time_label((double)call->self, frequency).text,
                               number_label(xh_thread_of(list->host, call->thread)->thread_id).text,
                               number_label(call->depth).text});
-  used += xh_put_indent(out, place.level);
+  used += xh_put_indent(out, place.level, xh_indent_levels(out, used));
   // In a subtree the indentation shows the caller.
   bool shows_caller = call->caller && place.level == 0;
   bool is_flagged = call->flags & (XH_CALL_PARTIAL | XH_CALL_UNWOUND | XH_CALL_NEGATIVE);

@@ -1,6 +1,7 @@
 // The findings as text and as JSON.
 #include "show.h"
 #include <xhost/kit/fields.h>
+#include <xhost/kit/names.h>
 #include <xhost/kit/table.h>
 
 // In text, a longer path keeps only its ends.
@@ -87,7 +88,7 @@ static void put_group(xh_output *out, const findings *found, const char *name, p
 static void put_summary(xh_output *out, const findings *found) {
   const comparison *result = &found->on_cpu;
   uint64_t count = found->calls->call_count;
-  xh_put_plain(out, found->function);
+  xh_put_fitted(out, found->function, out->columns / 2);
   xh_printf(out, "%s: %s call%s, median %s, p%.9g %s\n",
             found->calls->has_off_cpu ? ", on the CPU" : "", xh_count_label(count).text,
             count == 1 ? "" : "s", time_label(found, (double)result->median).text,

@@ -5,7 +5,7 @@
 
 typedef struct findings {
   const profiles *calls;
-  const char *function; // as the user named it
+  const char *function; // its name, or what the user typed if that names several
   double percentile;
   uint64_t top;
   comparison on_cpu;

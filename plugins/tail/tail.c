@@ -70,10 +70,15 @@ static void report_doubts(const findings *found) {
               "fewer threads than idle cores, or try a higher --percentile");
 }
 
-static void report_choices(const profiles *calls, const char *name) {
+static size_t count_roots(const profiles *calls) {
   size_t roots = 0;
   for (size_t i = 0; i < calls->paths.count; i++)
     roots += calls->paths.items[i].depth == 0;
+  return roots;
+}
+
+static void report_choices(const profiles *calls, const char *name) {
+  size_t roots = count_roots(calls);
   if (roots > 1)
     xh_report(calls->host, XH_NOTE, "'%s' names %zu functions, whose calls are taken together",
               name, roots);
@@ -119,6 +124,8 @@ static int32_t finish(void *opaque, const xh_host *host) {
                     .percentile = self->percentile,
                     .top = self->top,
                     .off_cpu.counts_off_cpu = true};
+  if (count_roots(&self->calls) == 1)
+    found.function = xh_name_of(host, self->calls.paths.items[0].function);
   int32_t status = explain(self, &found);
   free(found.on_cpu.causes.items);
   free(found.off_cpu.causes.items);

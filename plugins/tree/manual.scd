@@ -28,8 +28,9 @@ those that ended there.
 
 # OUTPUT
 
-In text, a share is of the thread's roots together. Below 32 levels the
-indentation stops, and the depth is written as in *[33]*.
+In text, a share is of the thread's roots together. Below 32 levels, or
+fewer on a narrow terminal, the indentation stops, and the depth is written as
+in *[33]*.
 
 JSON and CSV are complete unless *--depth* or *--min-share* is given. JSON has
 *frequency*, *sampled*, *threads* (ids and names) and *nodes*. CSV has a row for

@@ -5,12 +5,21 @@
 #include <xhost/kit/indent.h>
 #include <xhost/kit/table.h>
 
+enum { FIGURE_WIDTH = 9 }; // about, with its gap
+
 static const char *headings_of(const view *tree) {
   if (is_sampled(tree))
     return "samples|share|self|<function";
   if (tree->has_details)
     return "calls|total|share|min|mean|max|deviation|self|min|mean|max|deviation|<function";
   return "calls|total|share|self|mean|<function";
+}
+
+static size_t figure_count(const view *tree) {
+  size_t count = 0;
+  for (const char *at = headings_of(tree); *at; at++)
+    count += *at == '|';
+  return count;
 }
 
 static void add_time(xh_table *table, const view *tree, double ticks) {
@@ -45,7 +54,7 @@ static void add_name(xh_table *table, const view *tree, const xh_node *node) {
   xh_buffer cell;
   xh_output *out = xh_buffer_init(&cell);
   xh_put(out, node->thread == XH_NONE ? "" : "    ");
-  xh_put_indent(out, node->depth);
+  xh_put_indent(out, node->depth, xh_indent_levels(tree->out, figure_count(tree) * FIGURE_WIDTH));
   xh_put(out, xh_name_of(tree->host, node->function));
   if (node->partial_count)
     xh_printf(out, "  [%s partial]", xh_count_label(node->partial_count).text);
@@ -56,7 +65,7 @@ static void add_name(xh_table *table, const view *tree, const xh_node *node) {
 // A row that only names a process or a thread.
 static void add_owner(xh_table *table, const view *tree, const char *kind, int64_t id,
                       const char *name) {
-  for (const char *bar = headings_of(tree); (bar = strchr(bar, '|')); bar++)
+  for (size_t i = 0; i < figure_count(tree); i++)
     xh_table_cell(table, "");
   if (name)
     xh_table_cellf(table, "%s %" PRId64 " (%s)", kind, id, name);

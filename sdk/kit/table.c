@@ -81,8 +81,11 @@ static void put_last(xh_output *out, const char *cell, size_t used) {
     return;
   }
   size_t indent = strspn(cell, " ");
+  size_t digits = indent && cell[indent] == '[' ? strspn(cell + indent + 1, "0123456789") : 0;
+  if (digits && strncmp(cell + indent + 1 + digits, "] ", 2) == 0)
+    indent += digits + 3; // the level, from xh_put_indent
   used += indent;
-  xh_put_repeated(out, ' ', indent);
+  xh_put_bytes(out, cell, indent);
   xh_put_fitted(out, cell + indent,
                 out->columns > used + LEAST_LAST_WIDTH ? out->columns - used : LEAST_LAST_WIDTH);
 }

@@ -1,10 +1,11 @@
 import csv
 import io
+import shlex
 import statistics
 from collections import defaultdict
 
 import pytest
-from harness import PROGRAMS, run, write, xhost
+from harness import PROGRAMS, XHOST, run, write, xhost
 from named import Program, from_calls, from_table, recursion
 from perfdata import Binary, Recording
 from traces import basic_log, expected_calls, random_trace
@@ -167,3 +168,13 @@ def test_100000_calls_deep():
     callers = xhost("tree", "--callers", 1, "-f", "json", trace)
     assert "showing 128 levels" in callers.stderr
     assert [node["count"] for node in callers.json["nodes"]] == list(range(100_000, 99_872, -1))
+
+
+def test_a_deep_tree_fits_a_terminal():
+    call = ("leaf", 1)
+    for _ in range(40):
+        call = ("a_long_name_" * 9, 1, call)
+    command = shlex.join(map(str, [XHOST, "tree", *from_calls([call])]))
+    shown = run("script", "-qec", f"stty cols 100; NO_COLOR=1 {command}", "/dev/null").stdout
+    assert max(map(len, shown.splitlines())) == 100
+    assert "[39] …" in shown and "[40] leaf" in shown

@@ -1,0 +1,68 @@
+"""How often tail and diff are right about real recordings of server.c."""
+import os
+import shutil
+import statistics
+
+from harness import PROGRAMS, run, xhost
+
+TRIALS = 20
+
+
+def build(path, *flags):
+    run("clang-22", "-O1", "-fno-optimize-sibling-calls", "-pthread", "-fxray-instrument",
+        "-fxray-instruction-threshold=1", *flags, PROGRAMS / "server.c", "-o", path)
+
+
+def record(binary, folder, name, requests):
+    """One run with one worker."""
+    run(binary, requests, 1, env=os.environ | {
+        "XRAY_OPTIONS": f"patch_premain=true xray_mode=xray-basic xray_logfile_base={folder}/{name}-",
+        "XRAY_BASIC_OPTIONS": "func_duration_threshold_us=0"})
+    return next(folder.glob(f"{name}-*"))
+
+
+def tail_trial(folder, binary):
+    """The share of rehash, and whether the decoy is blamed."""
+    causes = xhost("tail", "--function", "handle_request", "--percentile", 99.9, "--top", 0, "-f",
+                   "json", "-m", binary, record(binary, folder, "tail", 10_000)).json["causes"]
+    return (sum(cause["share"] for cause in causes if cause["path"][-1] == "rehash"),
+            any("log_flush" in cause["path"] for cause in causes))
+
+
+def diff_trial(folder, old, new):
+    """The functions that fail the gate. The sides take turns."""
+    words = []
+    for turn in range(3):
+        words += ["--baseline", record(old, folder, f"old{turn}", 3000),
+                  record(new, folder, f"new{turn}", 3000)]
+    result = xhost("diff", "--fail-above", 10, "-f", "json", "--baseline-binary", old, "-m", new,
+                   *words, status=None)
+    slower = [each["name"] for each in result.json["functions"] if each["verdict"] == "slower"]
+    assert result.status == (3 if slower else 0), result.stderr
+    return slower
+
+
+def rows(bench):
+    old = bench.once("server", build)
+    new = bench.once("server-v2", lambda path: build(path, "-DV2"))
+
+    def trials(trial, *binaries):
+        folder = bench.folder / "server-runs"
+        for _ in range(TRIALS):
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir()
+            yield trial(folder, *binaries)
+
+    shares, decoys = zip(*trials(tail_trial, old))
+    share = statistics.median(shares)
+    bench.row("tail at p99.9: the share of the planted cause",
+              result=f"median {share:.0%}; over 80% in {sum(s > 0.8 for s in shares)} of {TRIALS}",
+              goal="80%", met=share > 0.8)
+    bench.row("tail at p99.9: blames the decoy", result=f"{sum(decoys)} of {TRIALS}", goal="0",
+              met=not any(decoys))
+    named = sum("checksum" in slower for slower in trials(diff_trial, old, new))
+    silent = sum(not slower for slower in trials(diff_trial, old, old))
+    for what, count in [("names the planted regression", named),
+                        ("is silent on one binary", silent)]:
+        bench.row(f"diff --fail-above 10, three runs a side: {what}", result=f"{count} of {TRIALS}",
+                  goal=str(TRIALS - 1), met=count >= TRIALS - 1)
