@@ -26,7 +26,7 @@ durations. Otherwise record with fewer threads than idle cores. A warning says
 that the excess is *scattered* when any of these holds:
 
 - No path has 30% of it.
-- No path has 80%, and over half is spread like the time of a typical call.
+- No path has 80%, and over 40% is spread like the time of a typical call.
 - Over half is on paths that typical calls take too, and that each lead in at
   most two tail calls and under a quarter of them.
 

@@ -50,7 +50,7 @@ static bool is_scattered(const comparison *result) {
       by_chance += its->share;
   }
   double largest = result->causes.items[0].share;
-  return largest < 0.3 || (largest < 0.8 && like_typical > 0.5) || by_chance > 0.5;
+  return largest < 0.3 || (largest < 0.8 && like_typical > 0.4) || by_chance > 0.5;
 }
 
 static void report_doubts(const findings *found) {

@@ -15,8 +15,9 @@ def build(path, *flags):
 
 def record(binary, folder, name, requests):
     """One run with one worker."""
+    base = folder / f"{name}-"
     run(binary, requests, 1, env=os.environ | {
-        "XRAY_OPTIONS": f"patch_premain=true xray_mode=xray-basic xray_logfile_base={folder}/{name}-",
+        "XRAY_OPTIONS": f"patch_premain=true xray_mode=xray-basic xray_logfile_base={base}",
         "XRAY_BASIC_OPTIONS": "func_duration_threshold_us=0"})
     return next(folder.glob(f"{name}-*"))
 

@@ -7,6 +7,7 @@ from collections import Counter
 import pytest
 from harness import write, xhost
 from named import Program, from_calls, from_table, recursion
+from terminal import on_terminal
 from traces import basic_log, expected_calls, random_trace
 
 CALL_GRAPH = "+m 0, +a 10, +c 15, -c 20, -a 40, +b 50, -b 70, +a 80, -a 100, -m 100"
@@ -142,6 +143,15 @@ def test_100000_calls_deep():
     trace = write("deep.xray", basic_log(recursion(100_000)))
     text = xhost("calls", "--slowest", 1, trace).stdout
     assert text.endswith("[99999] #1\n") and len(text) < 100_000 * 150
+
+
+@pytest.mark.parametrize("query", [[], ["--slowest", 1]])
+def test_rows_fit_a_terminal(query):
+    call = ("leaf", 1)
+    for _ in range(40):
+        call = ("a_long_name_" * 9, 1, call)
+    shown = on_terminal("calls", *query, *from_calls([call]), NO_COLOR="1")
+    assert max(map(len, shown.splitlines())) == 100
 
 
 def test_a_pipe_gives_the_same_table():

@@ -3,7 +3,7 @@ from itertools import count
 from pathlib import Path
 
 import pytest
-from harness import PROGRAMS, run, write, xhost
+from harness import DATA, PROGRAMS, run, write, xhost
 from named import Program, request
 from perfdata import Binary, Recording
 from traces import GIGAHERTZ, basic_log
@@ -192,6 +192,15 @@ def test_samples():
     assert result.json["functions"][0]["candidate"]["calls"] is None
     mixed = xhost("diff", *baseline, server(Program(), 1), status=1)
     assert "has samples and" in mixed.stderr
+
+
+def test_profiles_have_only_means():
+    case = DATA / "xray/profiling-mode"
+    found = xhost("diff", "-f", "json", "-m", case / "prof.elf", "-b", case / "prof.xray",
+                  case / "prof.xray").json
+    assert (found["measure"], found["drift"]) == ("mean self time per call", None)
+    assert {each["name"]: each["baseline"]["cost"] for each in found["functions"]} == {
+        "leaf()": 26311353, "step()": 20553}
 
 
 def test_sides_that_cannot_be_compared():

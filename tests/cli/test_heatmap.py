@@ -1,16 +1,13 @@
-import os
-import pty
 import random
 import re
-import subprocess
-import termios
 from xml.etree import ElementTree
 
 import pytest
-from harness import DATA, XHOST, write, xhost
+from harness import DATA, write, xhost
 from heatmaps import (binary_with, block_counts, drawn_counts, expected_blocks, hover_texts,
                       map_cells, map_rows, profile_of, section_rows, without_colour)
 from perfdata import KERNEL, OUTSIDE, Binary, Recording, branch_stacks
+from terminal import on_terminal
 from traces import basic_log, events, yaml_map
 
 DEMO = DATA / "perf/inline-name/demo"
@@ -26,21 +23,6 @@ def app():
 
 def heatmap(binary, ranges, *options, **expected):
     return xhost("heatmap", "-m", binary, profile_of(ranges), *options, **expected)
-
-
-def on_terminal(*arguments, columns=100, **environment):
-    ours, theirs = pty.openpty()
-    termios.tcsetwinsize(theirs, (24, columns))
-    others = {name: value for name, value in os.environ.items() if name != "NO_COLOR"}
-    with subprocess.Popen([XHOST, *map(str, arguments)], stdout=theirs,
-                          env=others | {"TERM": "xterm"} | environment):
-        os.close(theirs)
-        shown = b""
-        with pytest.raises(OSError):  # how a terminal says that the other side is closed
-            while True:
-                shown += os.read(ours, 65536)
-    os.close(ours)
-    return shown.decode().replace("\r\n", "\n")
 
 
 @pytest.mark.parametrize("seed", range(6))

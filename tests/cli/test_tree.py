@@ -1,13 +1,13 @@
 import csv
 import io
-import shlex
 import statistics
 from collections import defaultdict
 
 import pytest
-from harness import PROGRAMS, XHOST, run, write, xhost
+from harness import PROGRAMS, run, write, xhost
 from named import Program, from_calls, from_table, recursion
 from perfdata import Binary, Recording
+from terminal import on_terminal
 from traces import basic_log, expected_calls, random_trace
 
 CALL_GRAPH = "+m 0, +a 10, +c 15, -c 20, -a 40, +b 50, -b 70, +a 80, -a 100, -m 100"
@@ -174,7 +174,6 @@ def test_a_deep_tree_fits_a_terminal():
     call = ("leaf", 1)
     for _ in range(40):
         call = ("a_long_name_" * 9, 1, call)
-    command = shlex.join(map(str, [XHOST, "tree", *from_calls([call])]))
-    shown = run("script", "-qec", f"stty cols 100; NO_COLOR=1 {command}", "/dev/null").stdout
+    shown = on_terminal("tree", *from_calls([call]), NO_COLOR="1")
     assert max(map(len, shown.splitlines())) == 100
     assert "[39] …" in shown and "[40] leaf" in shown
