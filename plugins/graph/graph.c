@@ -4,6 +4,7 @@
 #include <math.h>
 #include <xhost/kit/colours.h>
 #include <xhost/kit/dot.h>
+#include <xhost/kit/map.h>
 
 enum { FORMAT_DOT, FORMAT_LLVM_DOT };
 
@@ -13,6 +14,7 @@ typedef struct state {
   style vertices;
   uint64_t name_width;
   xh_pruning pruning;
+  XH_VECTOR(xh_stats) bare_vertices; // in place of function stats, if those are not needed
 } state;
 
 static const xh_option options[] = {
@@ -31,13 +33,42 @@ static const xh_option options[] = {
     XH_PRUNING_OPTIONS(state, pruning),
 };
 
+// Counting by function costs as much again as counting by edge.
+static bool needs_function_stats(const state *self) {
+  return self->vertices.label || self->vertices.colour || self->pruning.min_share > 0 ||
+         self->pruning.max_nodes;
+}
+
 static int32_t start(void *opaque, const xh_host *host, xh_subscription *subscription) {
   (void)host;
   const state *self = opaque;
+  if (needs_function_stats(self))
+    subscription->wants |= XH_WANT_FUNCTION_STATS;
   subscription->needs |= xh_figure_needs(self->edges.label) | xh_figure_needs(self->edges.colour) |
                          xh_figure_needs(self->vertices.label) |
                          xh_figure_needs(self->vertices.colour);
   return XH_OK;
+}
+
+static int compare_keys(const void *left, const void *right) {
+  return XH_COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
+}
+
+// Lists each callee once, by id as function stats are, with no figures.
+static bool list_bare_vertices(state *self, const xh_host *host, xh_array edges) {
+  XH_VECTOR(uint64_t) keys = {0};
+  bool ok = XH_RESERVE(keys, edges.count);
+  for (; ok && keys.count < edges.count; keys.count++) {
+    uint32_t function = XH_AT(xh_stats, edges, keys.count)->function;
+    uint32_t ascending_id = (uint32_t)xh_function_of(host, function)->id ^ 0x80000000u;
+    keys.items[keys.count] = xh_pair_key(ascending_id, function);
+  }
+  XH_SORT(keys, compare_keys);
+  for (size_t i = 0; ok && i < keys.count; i++)
+    if (i == 0 || keys.items[i] != keys.items[i - 1])
+      ok = XH_PUSH(self->bare_vertices, (xh_stats){.function = (uint32_t)keys.items[i]});
+  free(keys.items);
+  return ok;
 }
 
 static uint64_t smaller(uint64_t left, uint64_t right) { return left < right ? left : right; }
@@ -70,8 +101,13 @@ static bool add_edges(drawing *picture, const uint32_t *vertex_of) {
   return true;
 }
 
-static int32_t build_graph(const state *self, drawing *picture) {
+static int32_t build_graph(state *self, drawing *picture) {
   const xh_host *host = picture->host;
+  if (!needs_function_stats(self)) {
+    if (!list_bare_vertices(self, host, picture->edges.stats))
+      return xh_out_of_memory(host);
+    picture->vertices.stats = XH_VIEW(self->bare_vertices);
+  }
   uint32_t *vertex_of = calloc(xh_symbols(host)->function_limit(host), sizeof *vertex_of);
   bool is_built = vertex_of && add_vertices(picture, vertex_of, self->pruning.focus) &&
                   add_edges(picture, vertex_of);
@@ -124,7 +160,7 @@ void put_bridges(const drawing *picture) {
 }
 
 static int32_t finish(void *opaque, const xh_host *host) {
-  const state *self = opaque;
+  state *self = opaque;
   const xh_results_service *results = xh_results(host);
   drawing picture = {.host = host,
                      .out = xh_primary_output(host),
@@ -140,6 +176,8 @@ static int32_t finish(void *opaque, const xh_host *host) {
   return status;
 }
 
+static void destroy(void *opaque) { free(((state *)opaque)->bare_vertices.items); }
+
 static const xh_plugin plugin = {
     .head = XH_PLUGIN_HEAD("graph", state, "the call graph, for Graphviz"),
     .description = "A real program has thousands of edges, so start with --max-nodes 40. A dotted "
@@ -147,9 +185,10 @@ static const xh_plugin plugin = {
                    "open calls.",
     .extensions = "dot",
     .options = XH_ARRAY(options),
-    .wants = XH_WANT_FUNCTION_STATS | XH_WANT_EDGE_STATS,
+    .wants = XH_WANT_EDGE_STATS,
     .start = start,
     .finish = finish,
+    .destroy = destroy,
 };
 
 XH_EXPORT(plugin)

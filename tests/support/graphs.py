@@ -1,12 +1,14 @@
 """Reads DOT files the way Graphviz does."""
 from harness import run, xhost
 
+ANY_LAYOUT = "-Kosage"  # the default takes seconds on a dense graph
+
 
 class Graph:
     """`vertices` and `edges` hold attributes: by vertex, and by (caller, callee)."""
 
     def __init__(self, source):
-        parsed = run("dot", "-Tdot_json", stdin=source)
+        parsed = run("dot", ANY_LAYOUT, "-Tdot_json", stdin=source)
         assert parsed.stderr == ""
         objects = parsed.json.get("objects", [])
         self.vertices = {item["name"]: item for item in objects}
@@ -38,7 +40,7 @@ def graph_of(*arguments):
 
 def drawn_texts(source):
     """The lines of text that Graphviz draws in each vertex."""
-    laid_out = run("dot", "-Tjson", stdin=source)
+    laid_out = run("dot", ANY_LAYOUT, "-Tjson", stdin=source)
     assert laid_out.stderr == ""
     return {item["name"]: [step["text"] for step in item["_ldraw_"] if step["op"] == "T"]
             for item in laid_out.json["objects"]}

@@ -14,6 +14,7 @@ typedef struct xh_pruning {
 } xh_pruning;
 
 /* The three options that fill in the xh_pruning `field` of a plugin's state. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `field` names a member. */
 /* clang-format off */
 #define XH_PRUNING_OPTIONS(state_type, field)                                                      \
   {XH_OPTION("min-share", XH_NUMBER, state_type, field.min_share), .values = "PCT",                \
@@ -23,6 +24,7 @@ typedef struct xh_pruning {
   {XH_OPTION("focus", XH_PATTERN, state_type, field.focus), .values = "REGEX",                     \
    .help = "draw only these functions, what leads to them and what they call"}
 /* clang-format on */
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 typedef struct xh_vertex {
   uint64_t weight;
