@@ -19,6 +19,8 @@ foreach(source IN LISTS test_plugins)
     LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/plugins)
 endforeach()
 
+add_subdirectory(fuzz)
+
 foreach(label cli abi peers)
   file(GLOB scripts CONFIGURE_DEPENDS ${label}/test_*.py)
   foreach(script IN LISTS scripts)

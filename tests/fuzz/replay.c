@@ -1,0 +1,38 @@
+/* usage: fuzz-replay TARGET FILE...
+ * Runs each of the target's commands on each file, and prints a line for each: the exit status and
+ * the command. It needs no libFuzzer. */
+#include "driver.h"
+
+#include <stdio.h>
+
+enum { LARGEST_FILE = 1 << 20 };
+
+static bool store_copy(const fuzz_target *target, const char *path) {
+  static char bytes[LARGEST_FILE];
+  FILE *file = fopen(path, "rb");
+  if (!file)
+    return false;
+  size_t size = fread(bytes, 1, sizeof bytes, file);
+  bool is_whole = feof(file);
+  fclose(file);
+  return is_whole && fuzz_store(target, bytes, size);
+}
+
+static bool replay(loader *plugins, const fuzz_target *target, const char *path) {
+  fprintf(stderr, "replaying %s\n", path);
+  if (!store_copy(target, path))
+    return false;
+  for (const char *const *command = target->commands; *command; command++)
+    printf("%d %s\n", fuzz_run(plugins, *command), *command);
+  return true;
+}
+
+int main(int count, char **words) {
+  const fuzz_target *target = count > 1 ? fuzz_target_named(words[1]) : NULL;
+  loader plugins = {0};
+  bool is_good = target && fuzz_load_plugins(&plugins);
+  for (int i = 2; is_good && i < count; i++)
+    is_good = replay(&plugins, target, words[i]);
+  loader_deinit(&plugins);
+  return !is_good;
+}
