@@ -56,6 +56,10 @@ a link with their name. They differ in these ways:
   instruction pointers.
 - *--profiler* must be _perf_, and a binary with another build id is refused.
 
+*llvm-profgen* finds the same line counts, except that it raises a line to the
+number of calls made there, writes functions below the threshold, and gives
+GCC's lambdas offsets from line 0. Its totals count whole instructions.
+
 # EXAMPLES
 
 ```
