@@ -91,6 +91,24 @@ bool histogram_make_room(histogram *counts, value_list *scratch) {
          XH_RESERVE(counts->values, counts->values.count * 2 + LEAST_ROOM);
 }
 
+bool histogram_add_settled(histogram *counts, const histogram *settled, value_list *scratch) {
+  size_t kept = counts->values.count;
+  size_t added = settled->values.count;
+  // Merging takes time for all that is kept, so a few values only wait for the next sort.
+  if (added == 0 || added < kept / 4) {
+    for (size_t i = 0; i < added; i++)
+      if (!histogram_add(counts, settled->values.items[i], scratch))
+        return false;
+    return true;
+  }
+  if (!histogram_settle(counts, scratch) || !XH_RESERVE(counts->values, kept + added))
+    return false;
+  xh_value_count *values = counts->values.items;
+  merge_behind(values, counts->settled, settled->values.items, added);
+  counts->settled = counts->values.count = fold(values, values, counts->settled + added);
+  return true;
+}
+
 void histogram_describe(const histogram *counts, xh_stats *stats) {
   stats->values = XH_VIEW(counts->values);
   stats->count = stats->sum = 0;

@@ -27,6 +27,8 @@ static inline bool histogram_add(histogram *counts, xh_value_count entry, value_
   return true;
 }
 
+bool histogram_add_settled(histogram *counts, const histogram *settled, value_list *scratch);
+
 /* Sets the count, sum, minimum, maximum, percentiles and values from a settled histogram. */
 void histogram_describe(const histogram *counts, xh_stats *stats);
 

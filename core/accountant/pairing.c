@@ -123,6 +123,18 @@ take_run(call_stack *shared, const path_table *paths, const xh_record *record, c
   return record;
 }
 
+// Not inlined, so that each loop has the registers to itself.
+static __attribute__((noinline)) const xh_record *
+take_plain_run(call_stack *stack, const xh_record *record, const xh_record *end, call_list *calls) {
+  return take_run(stack, NULL, record, end, calls);
+}
+
+static __attribute__((noinline, nonnull)) const xh_record *
+take_run_with_nodes(call_stack *stack, const path_table *paths, const xh_record *record,
+                    const xh_record *end, call_list *calls) {
+  return take_run(stack, paths, record, end, calls);
+}
+
 static thread_state *state_of(pairer *pairs, uint32_t thread, failure *error) {
   if (!XH_EXTEND(pairs->threads, (size_t)thread + 1)) {
     (void)fail_memory(error);
@@ -142,9 +154,9 @@ static const xh_record *take_some(pairer *pairs, const xh_record *record, const 
   if (!state ||
       !(XH_RESERVE(*out.calls, out.calls->count + (size_t)(end - record)) || fail_memory(error)))
     return NULL;
-  const xh_record *next = pairs->paths
-                              ? take_run(&state->stack, pairs->paths, record, end, out.calls)
-                              : take_run(&state->stack, NULL, record, end, out.calls);
+  const xh_record *next =
+      pairs->paths ? take_run_with_nodes(&state->stack, pairs->paths, record, end, out.calls)
+                   : take_plain_run(&state->stack, record, end, out.calls);
   if (next == record ? !take_any(pairs, &state->stack, next++, out, error)
                      : !append(out.balanced, record, (size_t)(next - record), error))
     return NULL;

@@ -86,7 +86,7 @@ static bool convert_stats(clock_change clock, xh_stats *stats, value_list *value
 bool results_add_stats(shared_results *results, uint32_t which, xh_array rows, clock_change clock,
                        failure *error) {
   const grouping *group = results_grouping(results, which);
-  if (!group || !results_count_calls(results))
+  if (!group || !results_count_calls(results) || results_sum_up(results, which))
     return true;
   value_list values = {0};
   bool is_added = true;

@@ -22,6 +22,10 @@ bool results_init(shared_results *results, uint32_t wants, uint32_t contents, un
   for (size_t i = 0; i < GROUPINGS; i++)
     if (wants & wish_for(i) && !(results->groupings[i].counts = tally_create(wish_for(i), workers)))
       return fail_memory(error);
+  const grouping *finer = results_grouping(results, XH_WANT_EDGE_STATS);
+  finer = finer ? finer : results_grouping(results, XH_WANT_THREAD_STATS);
+  if (finer && wants & XH_WANT_FUNCTION_STATS && contents & XH_INPUT_DURATIONS)
+    results->finer = finer->counts;
   return true;
 }
 
@@ -45,7 +49,8 @@ bool results_count(shared_results *results, unsigned worker, const call_list *ca
                    failure *error) {
   for (size_t i = 0; i < GROUPINGS; i++) {
     tally *counts = results->groupings[i].counts;
-    if (counts && !tally_count(counts, worker, calls->items, calls->count, error))
+    if (counts && !results_sum_up(results, wish_for(i)) &&
+        !tally_count(counts, worker, calls->items, calls->count, error))
       return false;
   }
   return true;
@@ -115,6 +120,21 @@ static bool settle_rows(void *context, unsigned worker, failure *error) {
   return true;
 }
 
+static bool sum_up_rows(void *context, unsigned worker, failure *error) {
+  shared_results *results = context;
+  tally *counts = results_grouping(results, XH_WANT_FUNCTION_STATS)->counts;
+  return tally_sum_up(counts, results->finer, worker, results->workers, error) &&
+         tally_settle(counts, worker, results->workers, error);
+}
+
+static bool sum_up(shared_results *results, failure *error) {
+  tally *counts = results_grouping(results, XH_WANT_FUNCTION_STATS)->counts;
+  for (size_t i = 0; i < tally_row_count(results->finer); i++)
+    if (tally_row_number(counts, tally_row(results->finer, i)->function, 0, 0) == XH_NONE)
+      return fail_memory(error);
+  return crew_run(results->workers, sum_up_rows, results, error);
+}
+
 typedef struct row_order {
   int64_t ids[4];
   size_t row;
@@ -163,7 +183,8 @@ bool results_finish(shared_results *results, symbols *names, thread_table *threa
       return false;
   }
   if (!crew_run(results->workers, flush_caches, results, error) ||
-      !crew_run(results->workers, settle_rows, results, error))
+      !crew_run(results->workers, settle_rows, results, error) ||
+      (results->finer && !sum_up(results, error)))
     return false;
   for (size_t i = 0; i < GROUPINGS; i++)
     if (results->groupings[i].counts && !list_rows(&results->groupings[i], names, threads, error))

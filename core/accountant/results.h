@@ -25,6 +25,8 @@ typedef struct shared_results {
   uint32_t contents; /* as in xh_trace */
   unsigned workers;
   grouping groupings[GROUPINGS];
+  /* Edge or thread stats, if those by function are summed from them instead of being counted. */
+  const tally *finer;
   path_table paths;
   call_trees trees;
 } shared_results;
@@ -37,6 +39,10 @@ void results_deinit(shared_results *results);
 
 /* Whether stats are counted call by call, and not derived from the tree. */
 bool results_count_calls(const shared_results *results);
+/* Whether one XH_WANT_*_STATS is summed from a finer grouping at the end. */
+static inline bool results_sum_up(const shared_results *results, uint32_t which) {
+  return which == XH_WANT_FUNCTION_STATS && results->finer;
+}
 /* Workers may call this at once. */
 bool results_count(shared_results *results, unsigned worker, const call_list *calls,
                    failure *error);

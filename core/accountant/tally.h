@@ -1,7 +1,4 @@
-/* The stats of one grouping of calls: by function, by edge, and so on.
- *
- * Most calls repeat a duration that their group had a moment ago. So each worker counts in a small
- * cache of its own, and only what drops out of it reaches the shared histograms. */
+/* The stats of one grouping of calls: by function, by edge, and so on. */
 #ifndef ACCOUNTANT_TALLY_H
 #define ACCOUNTANT_TALLY_H
 
@@ -30,7 +27,9 @@ uint32_t tally_row_number(tally *counts, uint32_t function, uint32_t caller, uin
 /* Adds ready figures to a row. With `values`, `count` and `sum` follow from those. */
 bool tally_add(tally *counts, uint32_t row, const xh_stats *stats, failure *error);
 
-/* Completes every `step`th row from `first` on. Several threads may share the rows that way. */
+/* These two work on every `step`th row from `first` on. Several threads may share the rows so. */
+/* Adds a settled grouping to this one by function, which has a row for each of its functions. */
+bool tally_sum_up(tally *counts, const tally *finer, size_t first, size_t step, failure *error);
 bool tally_settle(tally *counts, size_t first, size_t step, failure *error);
 size_t tally_row_count(const tally *counts);
 const xh_stats *tally_row(const tally *counts, size_t row);

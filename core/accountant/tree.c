@@ -1,8 +1,8 @@
 #include "accountant/tree.h"
 
 #include "accountant/node_share.h"
+#include "base/table_memory.h"
 
-#include <string.h>
 #include <xhost/kit/units.h>
 
 enum { LOOK_AHEAD = 24 };
@@ -151,10 +151,8 @@ static bool count_uncached(call_trees *trees, node_share *share, const xh_call *
 static node_share *cache_of(call_trees *trees, unsigned worker) {
   if (!XH_EXTEND(trees->caches, (size_t)worker + 1))
     return NULL;
-  if (!trees->caches.items[worker]) {
-    node_share *cache = aligned_alloc(sizeof *cache, NODE_SHARES * sizeof *cache);
-    trees->caches.items[worker] = cache ? memset(cache, 0, NODE_SHARES * sizeof *cache) : NULL;
-  }
+  if (!trees->caches.items[worker])
+    trees->caches.items[worker] = table_memory_create(NODE_SHARES * sizeof(node_share));
   return trees->caches.items[worker];
 }
 
@@ -181,7 +179,7 @@ static bool empty_caches(call_trees *trees, failure *error) {
     for (size_t i = 0; *cache && i < NODE_SHARES; i++)
       if (!hand_in(trees, &(*cache)[i], error))
         return false;
-    free(*cache);
+    table_memory_destroy(*cache, NODE_SHARES * sizeof **cache);
     *cache = NULL;
   }
   return true;
@@ -224,7 +222,7 @@ bool trees_finish(call_trees *trees, bool has_durations, failure *error) {
 
 void trees_deinit(call_trees *trees) {
   for (size_t worker = 0; worker < trees->caches.count; worker++)
-    free(trees->caches.items[worker]);
+    table_memory_destroy(trees->caches.items[worker], NODE_SHARES * sizeof(node_share));
   free(trees->caches.items);
   free(trees->merged.items);
   free(trees->by_thread.items);

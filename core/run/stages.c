@@ -43,22 +43,29 @@ bool stage_read(void *context, piece *work, failure *error) {
   return true;
 }
 
+static inline void widen(time_window *seen, uint64_t time) {
+  seen->from = time < seen->from ? time : seen->from;
+  seen->to = time > seen->to ? time : seen->to;
+}
+
 bool stage_note_times(void *context, piece *work, failure *error) {
   (void)error;
-  time_window *seen = &((pass *)context)->times[work->worker];
-  uint64_t first = seen->from;
-  uint64_t last = seen->to;
-  for (size_t i = 0; i < work->records.count; i++) {
-    uint64_t time = work->records.items[i].time;
-    first = time < first ? time : first;
-    last = time > last ? time : last;
+  time_window *shared = &((pass *)context)->times[work->worker];
+  time_window seen = *shared;
+  const xh_record *records = work->records.items;
+  // Times mostly rise, and only the ends of a rising stretch matter.
+  for (size_t at = 0, count = work->records.count; at < count; at++) {
+    widen(&seen, records[at].time);
+    while (at + 4 < count && records[at].time <= records[at + 1].time &&
+           records[at + 1].time <= records[at + 2].time &&
+           records[at + 2].time <= records[at + 3].time &&
+           records[at + 3].time <= records[at + 4].time)
+      at += 4;
+    widen(&seen, records[at].time);
   }
-  for (size_t i = 0; i < work->samples.count; i++) {
-    uint64_t time = work->samples.items[i].time;
-    first = time < first ? time : first;
-    last = time > last ? time : last;
-  }
-  *seen = (time_window){first, last};
+  for (size_t i = 0; i < work->samples.count; i++)
+    widen(&seen, work->samples.items[i].time);
+  *shared = seen;
   return true;
 }
 

@@ -45,50 +45,71 @@ static uint64_t place_of(const basic_log *log, const block *in, const uint8_t *b
   return log->offset + (uint64_t)(bytes - in->start);
 }
 
-// Field by field: a whole struct would be built on the stack and stall on being read back.
+// A crash can leave blocks of zeros, which would read as entries.
+static bool is_blank(basic_record raw) {
+  return !raw.function && !raw.value && !raw.thread && !raw.process && !raw.kind;
+}
+
+// The index of an id that is too large for the array, or 0.
+static inline uint32_t known_elsewhere(const xray_ids *ids, uint32_t id) {
+  uint32_t index = xh_map_find(&ids->others, id);
+  return index == XH_NONE ? 0 : index;
+}
+
+// The last four fields are one word, because stores are what limits the loop below.
 static inline void store_record(xh_record *out, basic_record raw, uint32_t function,
                                 uint32_t thread, uint64_t place) {
   out->time = raw.value;
   out->place = place;
   out->function = function;
   out->thread = thread;
-  out->detail = 0;
-  out->cpu = raw.cpu;
-  out->kind = raw.kind;
-  out->flags = 0;
+#if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+  uint64_t rest = (uint64_t)raw.cpu << 32 | (uint64_t)raw.kind << 48;
+#else
+  uint64_t rest = (uint64_t)raw.cpu << 16 | (uint64_t)raw.kind << 8;
+#endif
+  memcpy(&out->detail, &rest, sizeof rest);
 }
 
-// The common case: the same thread goes on, forwards in time, with known functions and no
-// arguments. It leaves the last record of such a run, so that decode_any updates the history.
-static inline __attribute__((always_inline)) void decode_run(basic_log *log, block *in,
-                                                             bool is_big_endian) {
-  const uint32_t *indexes = log->ids.small.items;
-  const size_t known = log->ids.small.count;
-  const uint32_t thread = log->current->index;
-  const uint8_t *next = in->next;
-  const uint8_t *stop = in->end - BASIC_RECORD_SIZE;
-  const basic_record *last = &log->current->history.last;
-  basic_record raw = basic_function_at(next, is_big_endian);
-  if (raw.type != BASIC_FUNCTION || raw.thread != last->thread || raw.process != last->process ||
-      raw.value < last->value)
-    return;
+// Decodes records while the one after each is a function record of the same thread, and no earlier.
+// So the last of such a run is left to decode_any, which sees to arguments and the history.
+static inline __attribute__((always_inline)) size_t
+decode_run_in(const xray_ids *ids, const uint8_t *next, const uint8_t *stop, xh_record *out,
+              xh_record first, bool is_big_endian) {
+  const uint32_t *indexes = ids->small.items;
+  const size_t known = ids->small.count;
   const uint64_t owner = basic_owner_at(next);
-  uint64_t place = place_of(log, in, next);
-  xh_record *out = in->out;
-  for (; next < stop; next += BASIC_RECORD_SIZE, place += BASIC_RECORD_SIZE) {
-    raw = basic_function_at(next, is_big_endian);
+  const xh_record *start = out;
+  for (uint64_t place = first.place; next < stop;
+       next += BASIC_RECORD_SIZE, place += BASIC_RECORD_SIZE) {
+    basic_record raw = basic_function_at(next, is_big_endian);
     basic_record after = basic_function_at(next + BASIC_RECORD_SIZE, is_big_endian);
     uint32_t id = (uint32_t)raw.function;
     if (after.type != BASIC_FUNCTION || basic_owner_at(next + BASIC_RECORD_SIZE) != owner ||
-        after.value < raw.value || raw.kind > XH_RECORD_ENTRY_WITH_ARGUMENTS || id == 0)
+        after.value < raw.value || raw.kind > XH_RECORD_ENTRY_WITH_ARGUMENTS)
       break;
-    uint32_t function = id < known ? indexes[id] : xh_map_find(&log->ids.others, id);
-    if (function == 0 || function == XH_NONE)
+    uint32_t function = __builtin_expect(id < known, 1) ? indexes[id] : known_elsewhere(ids, id);
+    if (function == 0)
       break;
-    store_record(out++, raw, function, thread, place);
+    store_record(out++, raw, function, first.thread, place);
   }
-  in->next = next;
-  in->out = out;
+  return (size_t)(out - start);
+}
+
+// Not inlined, so that the loop has the registers to itself.
+static __attribute__((noinline)) void decode_run(const basic_log *log, block *in) {
+  const basic_record *last = &log->current->history.last;
+  basic_record raw = basic_function_at(in->next, log->header.is_big_endian);
+  if (raw.type != BASIC_FUNCTION || raw.thread != last->thread || raw.process != last->process ||
+      raw.value < last->value || is_blank(raw))
+    return;
+  const uint8_t *stop = in->end - BASIC_RECORD_SIZE;
+  xh_record first = {.place = place_of(log, in, in->next), .thread = log->current->index};
+  size_t count = log->header.is_big_endian
+                     ? decode_run_in(&log->ids, in->next, stop, in->out, first, true)
+                     : decode_run_in(&log->ids, in->next, stop, in->out, first, false);
+  in->next += count * BASIC_RECORD_SIZE;
+  in->out += count;
 }
 
 // Sets `log->current`. `is_new` is set if this is the thread's first record.
@@ -174,9 +195,7 @@ static progress decode_function(basic_log *log, const xh_feed *feed, block *in, 
 
 static progress decode_any(basic_log *log, const xh_feed *feed, block *in) {
   basic_record raw = basic_record_at(in->next, log->header.is_big_endian);
-  // A crash can leave blocks of zeros, which would read as entries.
-  bool is_blank = !raw.function && !raw.value && !raw.thread && !raw.process && !raw.kind;
-  if (raw.type == BASIC_FUNCTION && raw.kind <= XH_RECORD_ENTRY_WITH_ARGUMENTS && !is_blank)
+  if (raw.type == BASIC_FUNCTION && raw.kind <= XH_RECORD_ENTRY_WITH_ARGUMENTS && !is_blank(raw))
     return decode_function(log, feed, in, raw);
   if (raw.type == BASIC_ARGUMENT)
     feed->repair(feed, "stray_arguments", "arguments without their call skipped", 1,
@@ -190,10 +209,8 @@ static progress decode_any(basic_log *log, const xh_feed *feed, block *in) {
 static bool decode(basic_log *log, const xh_feed *feed, block *in) {
   progress state = GOES_ON;
   while (state == GOES_ON && in->next < in->end) {
-    if (log->current && log->header.is_big_endian)
-      decode_run(log, in, true);
-    else if (log->current)
-      decode_run(log, in, false);
+    if (log->current)
+      decode_run(log, in);
     state = decode_any(log, feed, in);
   }
   return state != HAS_FAILED;
