@@ -6,7 +6,7 @@ function(xhost_bundle_plugin name)
 endfunction()
 
 include(embed.cmake)
-set(XHOST_WEB_KIT ${PROJECT_SOURCE_DIR}/sdk/kit/web)
+set(XHOST_WEB_KIT ${PROJECT_SOURCE_DIR}/sdk/draft/web)
 
 file(GLOB build_rules CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(rule IN LISTS build_rules)

@@ -1,4 +1,4 @@
-file(GLOB kit_sources CONFIGURE_DEPENDS kit/*.c)
+file(GLOB kit_sources CONFIGURE_DEPENDS kit/*.c draft/*.c)
 add_library(xhost-sdk STATIC ${kit_sources})
 add_library(xhost::sdk ALIAS xhost-sdk)
 set_target_properties(xhost-sdk PROPERTIES

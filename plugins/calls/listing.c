@@ -1,6 +1,6 @@
 #include "listing.h"
 #include <inttypes.h>
-#include <xhost/kit/fields.h>
+#include <xhost/draft/fields.h>
 
 static const char CSV_HEADINGS[] =
     "start,end,duration,self,depth,process,thread,function,name,caller,flags";

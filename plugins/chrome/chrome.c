@@ -5,7 +5,7 @@
 #include "parser.h"
 #include "sorter.h"
 
-#include <xhost/kit/chrome.h>
+#include <xhost/draft/chrome.h>
 
 enum { PIECES_PER_READ = 64 };
 

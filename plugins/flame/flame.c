@@ -1,7 +1,7 @@
 // The flame plugin: its options, and the tree that it hands to a writer.
 #include "flame.h"
 
-#include <xhost/kit/folded.h>
+#include <xhost/draft/folded.h>
 
 enum { FORMAT_SVG, FORMAT_FOLDED, FORMAT_SPEEDSCOPE, FORMAT_PPROF };
 

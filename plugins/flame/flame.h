@@ -2,7 +2,7 @@
 #ifndef FLAME_H
 #define FLAME_H
 
-#include <xhost/kit/flame.h>
+#include <xhost/draft/flame.h>
 #include <xhost/kit/walk.h>
 #include <xhost/xhost.h>
 

@@ -1,10 +1,10 @@
 // Replaces the still picture with a flame graph that fills the window.
-import { byId, embeddedData, html, svg } from "../../sdk/kit/web/elements.js";
-import { FlameGraph } from "../../sdk/kit/web/flame.js";
-import { readNames, searchField } from "../../sdk/kit/web/names.js";
+import { byId, embeddedData, html, svg } from "../../sdk/draft/web/elements.js";
+import { FlameGraph } from "../../sdk/draft/web/flame.js";
+import { readNames, searchField } from "../../sdk/draft/web/names.js";
 
-/** @import {Unit} from "../../sdk/kit/web/figures.js" */
-/** @import {NameData} from "../../sdk/kit/web/names.js" */
+/** @import {Unit} from "../../sdk/draft/web/figures.js" */
+/** @import {NameData} from "../../sdk/draft/web/names.js" */
 
 /** @param {string} id */
 function takeText(id) {

@@ -2,8 +2,8 @@
 #ifndef GRAPH_DIFF_H
 #define GRAPH_DIFF_H
 
-#include <xhost/kit/figures.h>
-#include <xhost/kit/prune.h>
+#include <xhost/draft/figures.h>
+#include <xhost/draft/prune.h>
 #include <xhost/xhost.h>
 
 enum { OLD, NEW, SIDES };

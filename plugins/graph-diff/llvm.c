@@ -3,8 +3,8 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <xhost/kit/colours.h>
-#include <xhost/kit/dot.h>
+#include <xhost/draft/colours.h>
+#include <xhost/draft/dot.h>
 #include <xhost/kit/names.h>
 
 static pair finished_part(pair item) {

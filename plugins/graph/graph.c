@@ -2,8 +2,8 @@
 #include "graph.h"
 
 #include <math.h>
-#include <xhost/kit/colours.h>
-#include <xhost/kit/dot.h>
+#include <xhost/draft/colours.h>
+#include <xhost/draft/dot.h>
 #include <xhost/kit/map.h>
 
 enum { FORMAT_DOT, FORMAT_LLVM_DOT };

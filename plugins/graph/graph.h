@@ -2,8 +2,8 @@
 #ifndef GRAPH_H
 #define GRAPH_H
 
-#include <xhost/kit/figures.h>
-#include <xhost/kit/prune.h>
+#include <xhost/draft/figures.h>
+#include <xhost/draft/prune.h>
 #include <xhost/xhost.h>
 
 // How edges, or vertices, are drawn. Each is an xh_figure.

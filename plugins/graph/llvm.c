@@ -1,7 +1,7 @@
 // The graph in llvm-xray's layout.
 #include "graph.h"
 
-#include <xhost/kit/dot.h>
+#include <xhost/draft/dot.h>
 #include <xhost/kit/names.h>
 
 enum { NAME_SIZE = 40 };

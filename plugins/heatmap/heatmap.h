@@ -1,7 +1,7 @@
 #ifndef HEATMAP_H
 #define HEATMAP_H
 
-#include <xhost/kit/heat.h>
+#include <xhost/draft/heat.h>
 #include <xhost/xhost.h>
 
 enum { MOST_MAPS = 16 };

@@ -1,8 +1,8 @@
 // The report plugin: its options, and the file around the page's data.
 #include "report.h"
 
-#include <xhost/kit/modules.h>
-#include <xhost/kit/working_set.h>
+#include <xhost/draft/modules.h>
+#include <xhost/draft/working_set.h>
 
 extern const char report_body[], report_style[], report_script[];
 

@@ -1,7 +1,7 @@
 // The stack plugin: its options, and the choice of a tree and a writer.
 #include "stack.h"
 
-#include <xhost/kit/folded.h>
+#include <xhost/draft/folded.h>
 
 enum { FORMAT_TEXT, FORMAT_FOLDED, FORMAT_LLVM_TEXT, FORMAT_LLVM_FLAME };
 

@@ -2,7 +2,7 @@
 #include "tree.h"
 #include <inttypes.h>
 #include <math.h>
-#include <xhost/kit/indent.h>
+#include <xhost/draft/indent.h>
 #include <xhost/kit/table.h>
 
 enum { FIGURE_WIDTH = 9 }; // about, with its gap

@@ -1,11 +1,11 @@
 // All that is known of one function.
-import { button, byId, html } from "../../../sdk/kit/web/elements.js";
-import { countOf, countText, shareText, timeText } from "../../../sdk/kit/web/figures.js";
+import { button, byId, html } from "../../../sdk/draft/web/elements.js";
+import { countOf, countText, shareText, timeText } from "../../../sdk/draft/web/figures.js";
 import { histogram } from "./histogram.js";
 import { barStyle, fact, nameElement, note } from "./parts.js";
 
-/** @import {Unit} from "../../../sdk/kit/web/figures.js" */
-/** @import {Name} from "../../../sdk/kit/web/names.js" */
+/** @import {Unit} from "../../../sdk/draft/web/figures.js" */
+/** @import {Name} from "../../../sdk/draft/web/names.js" */
 /** @import {Edge, Row, View} from "./view.js" */
 
 const FIRST_EDGES = 6;

@@ -1,15 +1,15 @@
 // Puts the page together, and keeps its parts on the same thread, search and function.
-import { byId, embeddedData, html } from "../../../sdk/kit/web/elements.js";
-import { countText, shareText } from "../../../sdk/kit/web/figures.js";
-import { FlameGraph } from "../../../sdk/kit/web/flame.js";
-import { readNames, searchField } from "../../../sdk/kit/web/names.js";
+import { byId, embeddedData, html } from "../../../sdk/draft/web/elements.js";
+import { countText, shareText } from "../../../sdk/draft/web/figures.js";
+import { FlameGraph } from "../../../sdk/draft/web/flame.js";
+import { readNames, searchField } from "../../../sdk/draft/web/names.js";
 import { Details } from "./details.js";
 import { showHealth, showSummary } from "./health.js";
 import { FunctionTable } from "./table.js";
 import { readView, variantsOf } from "./view.js";
 
-/** @import {Unit} from "../../../sdk/kit/web/figures.js" */
-/** @import {Name, NameData} from "../../../sdk/kit/web/names.js" */
+/** @import {Unit} from "../../../sdk/draft/web/figures.js" */
+/** @import {Name, NameData} from "../../../sdk/draft/web/names.js" */
 /** @import {Health} from "./health.js" */
 /** @import {Row, ViewData} from "./view.js" */
 

@@ -1,16 +1,16 @@
 // The table of functions.
-import { button, byId, html } from "../../../sdk/kit/web/elements.js";
+import { button, byId, html } from "../../../sdk/draft/web/elements.js";
 import {
   amountText,
   countOf,
   countText,
   shareText,
   timeText,
-} from "../../../sdk/kit/web/figures.js";
+} from "../../../sdk/draft/web/figures.js";
 import { barStyle, nameElement } from "./parts.js";
 
-/** @import {Unit} from "../../../sdk/kit/web/figures.js" */
-/** @import {Matches, Name} from "../../../sdk/kit/web/names.js" */
+/** @import {Unit} from "../../../sdk/draft/web/figures.js" */
+/** @import {Matches, Name} from "../../../sdk/draft/web/names.js" */
 /** @import {Row, View} from "./view.js" */
 
 /**
