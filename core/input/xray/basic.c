@@ -114,7 +114,7 @@ static __attribute__((noinline)) void decode_run(const basic_log *log, block *in
 
 // Sets `log->current`. `is_new` is set if this is the thread's first record.
 static bool switch_thread(basic_log *log, const xh_feed *feed, basic_record raw, bool *is_new) {
-  uint32_t number = xh_map_number(&log->thread_numbers, xh_pair_key(raw.process, raw.thread));
+  uint32_t number = xh_map_number(&log->thread_numbers, basic_thread_key(raw));
   if (number == XH_NONE)
     return false;
   *is_new = number == log->threads.count;
@@ -180,8 +180,13 @@ static progress decode_function(basic_log *log, const xh_feed *feed, block *in, 
   const basic_history *history = &log->current->history;
   bool is_suspect = raw.value < history->last.value ||
                     (follows_other_process && !is_new && basic_is_same_event(raw, history->last));
-  basic_stretch stretch = {in->next, left, log->header.is_big_endian, !in->is_last,
-                           log->has_several_processes};
+  basic_stretch stretch = {in->next,
+                           left,
+                           log->header.is_big_endian,
+                           !in->is_last,
+                           log->has_several_processes,
+                           place_of(log, in, in->next),
+                           &log->thread_numbers};
   size_t repeated = is_suspect ? basic_repeated_records(history, stretch) : 0;
   if (repeated == BASIC_UNDECIDED)
     return NEEDS_MORE;

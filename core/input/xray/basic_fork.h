@@ -6,7 +6,7 @@
 
 #include "input/xray/basic_layout.h"
 
-#include <stddef.h>
+#include <xhost/kit/map.h>
 
 typedef struct basic_history {
   basic_record first;
@@ -20,9 +20,15 @@ typedef struct basic_stretch {
   bool is_big_endian;
   bool may_continue; /* more records follow in the file */
   bool has_seen_other_process;
+  uint64_t offset;
+  const xh_map *threads; /* that have been seen, by basic_thread_key */
 } basic_stretch;
 
 #define BASIC_UNDECIDED SIZE_MAX
+
+static inline uint64_t basic_thread_key(basic_record record) {
+  return xh_pair_key(record.process, record.thread);
+}
 
 static inline bool basic_is_same_event(basic_record left, basic_record right) {
   return left.value == right.value && left.function == right.function && left.kind == right.kind;
