@@ -1,3 +1,4 @@
+#include "base/descriptor.h"
 #include "check/check_plugin.h"
 #include "cli/command_line.h"
 #include "cli/config.h"
@@ -74,6 +75,7 @@ static int run(program *self, char **words) {
 }
 
 int main(int count, char **words) {
+  descriptor_fill_standard_streams();
   signals_install();
   void *signal_stack = signals_guard_thread();
   program self = {0};

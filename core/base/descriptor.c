@@ -1,6 +1,7 @@
 #include "base/descriptor.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
 
@@ -36,4 +37,11 @@ bool descriptor_write(int descriptor, const void *bytes, size_t size) {
       return false;
   }
   return true;
+}
+
+// Each is opened so that using it still fails, except that messages are dropped.
+void descriptor_fill_standard_streams(void) {
+  for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+    if (fcntl(stream, F_GETFD) < 0)
+      (void)(stream == STDOUT_FILENO ? open("/", O_RDONLY) : open("/dev/null", O_WRONLY));
 }

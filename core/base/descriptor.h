@@ -12,4 +12,7 @@
 int64_t descriptor_read(int descriptor, uint64_t offset, void *buffer, size_t size);
 bool descriptor_write(int descriptor, const void *bytes, size_t size);
 
+/* Occupies the standard streams that are closed, or the next files opened would become them. */
+void descriptor_fill_standard_streams(void);
+
 #endif

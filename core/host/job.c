@@ -5,6 +5,7 @@
 #include "cli/values.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 int report_failure(const failure *error) {
   message(XH_ERROR, "%s", error->text);
@@ -79,7 +80,8 @@ static bool claim_files(job *work, failure *error) {
     if (!claim_inputs(work, plugin->loaded->options, plugin->state, error))
       return false;
   }
-  if (work->options.output_folder && !make_folders(work->options.output_folder, error))
+  if (work->options.output_folder &&
+      !make_folders(work->options.output_folder, &work->first_made_folder, error))
     return false;
   for (size_t i = 0; i < work->instances.count; i++) {
     const instance *plugin = &work->instances.items[i];
@@ -100,6 +102,11 @@ static bool open_outputs(job *work, failure *error) {
   return true;
 }
 
+static bool is_readable_once(const char *path) {
+  struct stat status;
+  return strcmp(path, "-") == 0 || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode));
+}
+
 static analysis *open_inputs(job *work, failure *error) {
   host_options options = work->options;
   size_t separate_readers = 0;
@@ -108,8 +115,9 @@ static analysis *open_inputs(job *work, failure *error) {
   if (separate_readers == work->instances.count)
     options.inputs.count = 0;
   XH_EACH (xh_string, path, work->options.inputs) {
-    if (strcmp(*path, "-") == 0 && separate_readers + (options.inputs.count > 0) > 1) {
-      (void)fail_usage(error, "these plugins would each read standard input; save it to a file");
+    if (separate_readers + (options.inputs.count > 0) > 1 && is_readable_once(*path)) {
+      (void)fail_usage(error, "these plugins would each read %s; save it to a file",
+                       input_name(*path));
       return NULL;
     }
   }
@@ -163,6 +171,7 @@ int job_run(job *work) {
 void job_deinit(job *work) {
   for (size_t i = 0; i < work->instances.count; i++)
     instance_deinit(&work->instances.items[i]);
+  remove_empty_folders(work->options.output_folder, work->first_made_folder);
   analysis_destroy(work->study);
   free(work->instances.items);
   claims_deinit(&work->claims);

@@ -14,6 +14,7 @@ typedef struct job {
   XH_VECTOR(instance) instances;
   analysis *study;
   claim_list claims;
+  size_t first_made_folder; /* see make_folders */
   arena text;
 } job;
 

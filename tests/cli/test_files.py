@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import DATA, TEST_PLUGINS, XHOST, write, xhost
+from harness import DATA, TEST_PLUGINS, XHOST, run, write, xhost
 from traces import basic_log, events, random_trace
 
 LOG = basic_log(events("+1 1, -1 2"))
@@ -114,3 +114,32 @@ def test_an_input_that_cannot_feed_a_plugin():
     stderr = xhost("convert", "-f", "yaml", DATA / "perf/fork/perf.data", status=1).stderr
     assert "convert needs single function calls; " in stderr and "has samples" in stderr
     assert "do not add up" in xhost(write("t", LOG), DATA / "perf/fork/perf.data", status=1).stderr
+
+
+def in_shell(command, **options):
+    return run("sh", "-c", f'"$0" {command}', XHOST, **options)
+
+
+@pytest.mark.parametrize("closed", [">&-", "2>&-", "<&- 2>&-", "<&- >&- 2>&-"])
+def test_no_file_takes_the_place_of_a_closed_stream(closed):
+    damaged = write("t", basic_log(events("+1 1, +2 2, -2 3")))
+    assert in_shell(f"t -o out {closed}").stdout == ""
+    assert Path("out").read_bytes() == xhost(damaged).bytes
+
+
+def test_a_closed_stream_that_is_needed_is_an_error():
+    write("t", LOG)
+    assert "standard output" in in_shell("t >&-", status=1).stderr
+    assert "standard input" in in_shell("- <&-", status=1).stderr
+
+
+def test_a_failed_run_leaves_no_new_folder():
+    Path("old").mkdir()
+    xhost("--output-dir", "old/new//deeper/", "missing", status=1)
+    assert os.listdir("old") == []
+
+
+def test_a_pipe_cannot_feed_two_readings():
+    os.mkfifo("pipe")
+    assert "would each read pipe" in xhost("--plugin", "info", "--plugin", "diff", "--baseline",
+                                           write("t", LOG), "-o", "d", "pipe", status=2).stderr
