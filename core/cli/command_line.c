@@ -3,6 +3,7 @@
 #include "cli/config.h"
 #include "cli/host_options.h"
 #include "cli/options.h"
+#include "cli/values.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -155,7 +156,7 @@ static bool take_value(parser *line, found_option found, const char *value) {
     value = "true";
   if (!value && !*line->words)
     return fail_usage(line->error, "--%s needs a value: %s", found.option->name,
-                      found.option->values ? found.option->values : "see --help");
+                      value_name(found.option));
   return plan_set(line->wanted, found.step, found.option->name, value ? value : *line->words++,
                   line->error);
 }
@@ -230,9 +231,14 @@ static bool read_operand(parser *line, const char *word) {
   if (may_be_plugin && strcmp(word, "help") == 0 && access(word, F_OK) != 0)
     return (!*line->words || enter_plugin(line, *line->words++)) &&
            read_long_option(line, "--help");
-  return may_be_plugin && is_plugin_name(line, word)
-             ? enter_plugin(line, word)
-             : plan_set(line->wanted, NULL, "input", word, line->error);
+  if (may_be_plugin && is_plugin_name(line, word))
+    return enter_plugin(line, word);
+  if (!strchr(word, '/') && access(word, F_OK) != 0 && loader_has(line->plugins, word))
+    return fail_usage(line->error,
+                      "%s is a plugin, not an input; name it before its options, and put --plugin "
+                      "before each of several",
+                      word);
+  return plan_set(line->wanted, NULL, "input", word, line->error);
 }
 
 bool command_line_read(char **words, plan *wanted, loader *plugins, failure *error) {

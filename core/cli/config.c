@@ -15,6 +15,7 @@
 #include <unistd.h>
 
 #define BLANKS " \t\r\f\v"
+#define NO_BREAK_SPACE "\xc2\xa0"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 enum { LONGEST_HEADING = 49, LONGEST_KEY = 100 }; // inih cuts longer headings
@@ -59,6 +60,10 @@ static bool unquote(char *value, failure *error) {
 
 static char *value_in(char *text, failure *error) {
   char *value = text + strspn(text, BLANKS);
+  if (strncmp(value, NO_BREAK_SPACE, 2) == 0) {
+    (void)fail_usage(error, "the value begins with a no-break space; use a plain one");
+    return NULL;
+  }
   if (*value == '"' || *value == '\'')
     return unquote(value, error) ? value : NULL;
   if (strncmp(value, "\xe2\x80\x9c", 3) == 0 || strncmp(value, "\xe2\x80\x98", 3) == 0) {

@@ -1,6 +1,7 @@
 #include "cli/help.h"
 
 #include "cli/host_options.h"
+#include "cli/values.h"
 #include "input/sources.h"
 
 #include <xhost/kit/names.h>
@@ -48,7 +49,7 @@ static void put_option(xh_output *out, const xh_option *option) {
     xh_put(xh_buffer_init(&term), "    ");
   xh_printf(&term.output, "--%s", option->name);
   if (option->type != XH_FLAG)
-    xh_printf(&term.output, " %s", option->values ? option->values : "VALUE");
+    xh_printf(&term.output, " %s", value_name(option));
   xh_put(xh_buffer_init(&text), option->help ? option->help : "");
   if (option->initial)
     xh_printf(&text.output, " (default: %s)", option->initial);

@@ -25,7 +25,7 @@ static const xh_option options[] = {
     {OPTION("deduce-sibling-calls", XH_FLAG, deduce_sibling_calls), .letter = 'd',
      .help = "an exit also ends the calls above its own, as it does unless -k is given"},
     {OPTION("frequency", XH_INTEGER, frequency), .minimum = 1, .values = "HZ",
-     .help = "ticks per second, whatever the inputs say"},
+     .help = "ticks per second, such as 2.4GHz, whatever the inputs say"},
     {OPTION("event", XH_TEXT, event), .values = "NAME",
      .help = "which event of a perf recording to count"},
     {OPTION("no-demangle", XH_FLAG, no_demangle), .help = "show C++ and Rust symbols as they are"},

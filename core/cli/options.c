@@ -114,8 +114,7 @@ bool options_apply(xh_array options, const setting_list *settings, const char *o
     if (!is_set && option->flags & XH_OPTION_MAY_BE_UNSET)
       value_mark_unset(option, (char *)state + option->offset);
     if (!is_set && option->flags & XH_OPTION_REQUIRED)
-      return fail_usage(error, "%s needs --%s %s: %s", owner, option->name,
-                        option->values ? option->values : "VALUE",
+      return fail_usage(error, "%s needs --%s %s: %s", owner, option->name, value_name(option),
                         option->help ? option->help : "");
   }
   return true;

@@ -45,5 +45,6 @@ const char *path_from(origin from, const char *path, arena *text) {
   const char *slash = from.file ? strrchr(from.file, '/') : NULL;
   if (!slash || *path == '/' || strcmp(path, "-") == 0)
     return arena_printf(text, "%s", path);
+  path += strncmp(path, "./", 2) == 0 ? 2 : 0;
   return arena_printf(text, "%.*s/%s", (int)(slash - from.file), from.file, path);
 }

@@ -1,5 +1,8 @@
 #include "cli/values.h"
 
+#include "cli/host_options.h"
+#include "cli/options.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <math.h>
@@ -13,6 +16,14 @@ bool value_is_path(const xh_option *option) {
 
 bool value_is_text(const xh_option *option) {
   return option->type == XH_TEXT || option->type == XH_PATTERN || value_is_path(option);
+}
+
+const char *value_name(const xh_option *option) {
+  static const char *const names[] = {
+      [XH_FLAG] = "true|false", [XH_INTEGER] = "N",       [XH_NUMBER] = "NUMBER",
+      [XH_TIME] = "TIME",       [XH_TEXT] = "TEXT",       [XH_PATTERN] = "REGEX",
+      [XH_INPUT_PATH] = "FILE", [XH_OUTPUT_PATH] = "FILE"};
+  return option->values ? option->values : names[option->type];
 }
 
 size_t value_size(const xh_option *option) {
@@ -82,8 +93,24 @@ static const char *read_whole(const char *text, uint64_t *value) {
   return isdigit((uint8_t)*text) && errno == 0 ? end : NULL;
 }
 
+// A gigahertz is no power of two.
+static bool parse_frequency(const xh_option *option, const char *text, uint64_t *value,
+                            failure *error) {
+  static const long double hertz[] = {1, 1e3L, 1e6L, 1e9L};
+  char *unit;
+  long double amount = strtold(text, &unit);
+  uint32_t index = find_word("=hz|k=khz|m=mhz|g=ghz", unit + strspn(unit, " "));
+  if (unit == text || index == XH_NONE || !(amount >= 0 && amount * hertz[index] < 0x1p63L))
+    return fail_usage(error, "takes ticks per second, such as 2400000000 or 2.4GHz, not '%s'",
+                      text);
+  *value = (uint64_t)(amount * hertz[index] + 0.5L);
+  return check_range(option, (double)*value, text, error);
+}
+
 static bool parse_integer(const xh_option *option, const char *text, uint64_t *value,
                           failure *error) {
+  if (option == option_named(host_option_table(), "frequency"))
+    return parse_frequency(option, text, value, error);
   const char *suffix = read_whole(text, value);
   uint32_t index = suffix ? find_word("|b||k|kb|kib|m|mb|mib|g|gb|gib", suffix) : XH_NONE;
   if (index == XH_NONE || __builtin_mul_overflow(*value, (uint64_t)1 << index / 3 * 10, value))

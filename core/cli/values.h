@@ -9,6 +9,8 @@
 
 /* The size of the option's field; 0 if its type is unknown. */
 size_t value_size(const xh_option *option);
+/* What help shows in place of a value. */
+const char *value_name(const xh_option *option);
 bool value_is_text(const xh_option *option);
 bool value_is_path(const xh_option *option);
 

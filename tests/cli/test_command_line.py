@@ -27,6 +27,8 @@ def test_account_is_the_default():
 
 @pytest.mark.parametrize("words, cause", [
     ("", "--help"), ("graph", "no input"), ("graph t --edge-lable sum", "mean --edge-label?"),
+    ("-o g.dot graph t", "graph is a plugin"), ("graph tree t", "tree is a plugin"),
+    ("t --frequency 0.1", "at least 1"), ("t --frequency 2GiB", "2.4GHz"),
     ("graph t -e", "needs a value"), ("graph t -e mean", "not 'mean'"), ("graph t -Z", "no option"),
     ("t --jobs 0", "at least 1"), ("t --jobs 1x", "whole number"), ("t --jobs -1", "whole number"),
     ("t --jobs 99999999999999999999", "whole number"), ("t --strict=maybe", "true or false"),
@@ -55,3 +57,8 @@ def test_a_terminal_gets_fitted_names_and_colour(no_colour):
                    env={**os.environ, "NO_COLOR": no_colour, "TERM": "xterm"})
     shown = os.read(main, 9999).decode()
     assert "ns::outer<…>(int)" in shown and ("\x1b[" in shown) == (not no_colour)
+
+
+@pytest.mark.parametrize("text", ["2400000000", "2.4GHz", "2.4e9", "2400M", "2400000 kHz"])
+def test_a_frequency_counts_in_thousands(text):
+    assert xhost("t", "-f", "json", "--frequency", text).json["frequency"] == 2_400_000_000

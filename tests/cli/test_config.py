@@ -90,3 +90,9 @@ def test_a_printed_config_repeats_the_run_from_anywhere():
     assert len(names) == 4
     assert all(Path("out", name).read_bytes() == Path("direct", name).read_bytes() for name in names)
     assert xhost("--config", "else/where.ini", "--print-config").stdout == printed
+
+
+def test_a_no_break_space_is_named():
+    config = write("pasted.ini", "[run]\nexclude =\xa0main\n")
+    assert "pasted.ini:2: the value begins with a no-break" in xhost("--config", config,
+                                                                    status=2).stderr
