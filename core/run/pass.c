@@ -73,7 +73,7 @@ static bool prepare(pass_plan *plan, xh_array subscribers, failure *error) {
   shared_results *results = &study->results;
   if (!results_init(results, run->wants, study->trace.contents, study->workers, error))
     return false;
-  path_table *paths = results->wants & (WANT_ANY_TREE | XH_WANT_NODES) ? &results->paths : NULL;
+  path_table *paths = results->wants & WANT_ANY_TREE ? &results->paths : NULL;
   run->pairs =
       (pairer){rules_for(&study->options), run->is_filtered ? NULL : paths, .names = study->names};
   run->second_pairs = (pairer){.paths = paths, .names = study->names, .input = study->inputs};
@@ -215,6 +215,7 @@ static bool read_input(pass_plan *plan, uint32_t input, failure *error) {
     plan->has_warned_of_threshold = true;
     warn_of_threshold(&study->inputs[input]);
   }
+  depth_watch_conclude(&run->depths, &study->inputs[input]);
   return pairer_log_damage(&run->pairs, &study->repairs, input, error);
 }
 
@@ -250,6 +251,8 @@ static bool read_all(pass_plan *plan, failure *error) {
   message_end_progress();
   if (study->trace.first_time > study->trace.last_time)
     study->trace.first_time = 0;
+  if (run->takers)
+    warn_of_empty_window(&study->trace, plan->window);
   for (record_form form = 0; form < RECORD_FORMS; form++)
     if (run->orders[form] && !((plan_merge(plan, form) || fail_memory(error)) &&
                                pipeline_run(&plan->stages, plan->pieces, study->workers, error)))
@@ -265,6 +268,7 @@ static void release(pass_plan *plan) {
     time_order_destroy(run->orders[form]);
   pairer_deinit(&run->pairs);
   pairer_deinit(&run->second_pairs);
+  free(run->depths.stuck_calls.items);
   free(run->times);
   free(plan->pieces);
   free(plan->deliveries.items);

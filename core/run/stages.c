@@ -37,8 +37,10 @@ bool stage_read(void *context, piece *work, failure *error) {
   }
   if (!reader_fill(study->input_states[run->input].reader, work, error))
     return false;
-  if (filter_has_threads(study->rules))
+  if (filter_has_threads(study->rules)) {
+    stage_note_times(run, work, error); // the trace begins and ends where it did
     filter_threads(study->rules, &work->records);
+  }
   show_progress(run, run->input);
   return true;
 }
@@ -76,6 +78,8 @@ bool stage_pair(void *context, piece *work, failure *error) {
       (work->is_last && run->takers && !pairer_end_input(&run->pairs, out, error)))
     return false;
   threshold_watch_take(&run->watch, &work->calls, run->pairs.input->frequency);
+  if (!depth_watch_take(&run->depths, &work->calls, &run->pairs))
+    return fail_memory(error);
   if (!run->is_filtered)
     run->study->trace.calls += work->calls.count;
   return true;

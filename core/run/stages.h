@@ -20,6 +20,7 @@ typedef struct pass {
   pairer pairs;
   pairer second_pairs; /* for records that are balanced already */
   threshold_watch watch;
+  depth_watch depths;
   time_order *orders[RECORD_FORMS]; /* NULL unless wanted */
   atomic_size_t takers;             /* subscribers who still take events or will read results */
   time_order *merging;

@@ -71,8 +71,9 @@ static void put_repairs(xh_output *out, const xh_trace *trace) {
   if (!trace->repairs.count)
     put_line(out, "repairs", "none");
   XH_EACH (xh_repair, repair, trace->repairs) {
-    xh_printf(out, "repair        %s ", xh_count_label(repair->count).text);
+    xh_put(out, "repair        ");
     xh_put_plain(out, repair->description);
+    xh_printf(out, ": %s", xh_count_label(repair->count).text);
     if (repair->first_input < trace->inputs.count && repair->first_place != UINT64_MAX) {
       const xh_input *input = XH_AT(xh_input, trace->inputs, repair->first_input);
       xh_printf(out, ", first at %s %" PRIu64 " of ", place_unit(input), repair->first_place);

@@ -104,3 +104,25 @@ def test_a_clock_that_goes_back_is_no_fork():
     records = (events("+1 100, +2 500, -2 480") + events("+3 600, -3 700", thread=2, process=2) +
                events("-1 900"))
     assert streams.records(write("t", basic_log(records))) == records
+
+
+def test_a_short_copy_that_comes_late():
+    earlier, work = leaves(1, 100, 512, 10), leaves(2, 10**5, 3, 10)
+    children = [leaves(3, 10**6, 1, process) for process in (11, 12)]
+    log = earlier + work + children[1] + work[:2] + children[0]
+    assert streams.records(write("t", basic_log(log))) == earlier + work + children[1] + children[0]
+
+
+def test_a_child_that_calls_nothing():
+    shared = [Record(ENTRY, 1, 5, 10, 10)] + leaves(2, 100, 3, 10)
+    end = [Record(EXIT, 1, 2000, 10, 10)]
+    assert streams.records(write("t", basic_log(shared * 3 + end))) == shared + end
+
+
+@pytest.mark.parametrize("depth, throws, warns", [(63, 0, False), (64, 0, True), (65, 0, False),
+                                                  (1, 62, False), (1, 63, True)])
+def test_the_runtimes_default_depth_is_pointed_out(depth, throws, warns):
+    steps = ["+1"] * depth + ["+2", "+3", "-2"] * throws
+    steps += ["-1"] * (depth - 1)
+    log = basic_log(events(",".join(f"{step} {time}" for time, step in enumerate(steps, 1))))
+    assert ("max_stack_depth" in xhost(write("t", log)).stderr) == warns

@@ -68,3 +68,16 @@ def test_two_windows_add_up_to_the_whole(seed):
     whole, early, late = [sum(call.self for call in streams.calls(trace, *window))
                           for window in ([], ["--to", middle], ["--from", middle])]
     assert early and late and early + late == whole
+
+
+@pytest.mark.parametrize("window, warns", [
+    (["--to", "5"], True), (["--from", "1s"], True), (["--from", "1100"], False)])
+def test_a_window_outside_the_trace_is_pointed_out(window, warns):
+    stderr = xhost(write("t", basic_log(TRACE)), *window).stderr
+    assert ("keep nothing: the trace lasts 100 ns, from timestamp 1000" in stderr) == warns
+
+
+@pytest.mark.parametrize("others", [[], ["--from", "0s"]])
+def test_the_trace_spans_the_threads_that_are_dropped_too(others):
+    facts = xhost("info", "-f", "json", write("t", basic_log(TRACE)), "--thread", 2, *others).json
+    assert (facts["first_time"], facts["last_time"]) == (1000, 1100)

@@ -89,7 +89,7 @@ def test_a_cut_log_gives_its_whole_records():
     right = {"leaf()": (15, 7370), "step()": (15, 24475)}
     result = case.as_noted()
     assert llvm_totals(result) == case.totals("-m kill.elf cut.xray") == right
-    assert "22 stray bytes" in result.stderr
+    assert "stray bytes skipped (22, from offset" in result.stderr
     assert all(f"{name}: 1 open" in result.stderr for name in ("main", "step()", "leaf()"))
     assert set(case.account("-m kill.elf cut.xray")["open"]) == {"main", "step()", "leaf()"}
     assert case.native("info -f json cut.xray").json["records"] == 63

@@ -198,8 +198,8 @@ static bool read_events(const header_file *file, section table, uint64_t entry_s
 static void count_unfinished(const header_file *file) {
   file->header->is_unfinished = true;
   const xh_feed *feed = file->source->feed;
-  feed->repair(feed, "unfinished_recordings",
-               "unfinished recording(s) read to the last whole record", 1, file->length);
+  feed->repair(feed, "unfinished_recordings", "unfinished recordings read to the last whole record",
+               1, file->length);
 }
 
 static bool read_stored_feature(const header_file *file, unsigned feature, section part) {

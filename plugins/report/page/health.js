@@ -34,7 +34,7 @@ function inputItem({ name, format, event, records, samples, frequency }) {
 function repairItem({ count, description, input, place }) {
   const where = place ? `(first at ${place} of ${input})` : "";
   const amount = html("b", { class: "bad" }, countText(count));
-  return html("li", {}, amount, ` ${description} `, html("span", { class: "note" }, where));
+  return html("li", {}, `${description}: `, amount, " ", html("span", { class: "note" }, where));
 }
 
 /** @param {Health} health */
