@@ -13,6 +13,8 @@
 #include <unistd.h>
 #include <xhost/kit/escape.h>
 
+#define MEMORY_FILES "/proc/self/fd/"
+
 static const trial plain_run = {"a plain run", NULL, 0, "1", false};
 
 static const trial trials[] = {
@@ -85,6 +87,10 @@ static void check_descriptor(checker *check) {
 static const char *first_error(outcome *result) {
   char *text = (char *)xh_buffer_text(&result->errors).bytes;
   text[strcspn(text, "\n")] = '\0';
+  // The built-in input's path would mean nothing to the user.
+  char *about_input = strstr(text, "; " MEMORY_FILES);
+  if (about_input)
+    *about_input = '\0';
   const char *cause = strstr(text, "error: ");
   return cause ? cause + strlen("error: ") : text;
 }
@@ -147,6 +153,8 @@ static bool check_input(checker *check, const char *input_kind) {
     check->inputs_taken += is_taken;
     if (is_taken)
       has_run = run_trials(check, input_kind, &plain);
+    else if (strstr(first_error(&plain), " called exit"))
+      problem(check, input_kind, "it calls exit; return xh_fail(host, ...) instead");
     else
       print_finding("refused", input_kind, first_error(&plain));
   }
@@ -156,7 +164,7 @@ static bool check_input(checker *check, const char *input_kind) {
 
 static bool check_made_up_input(checker *check, const char *input_kind, const char *contents) {
   int file = memfd_create(input_kind, 0);
-  const char *path = arena_printf(&check->tested.wanted->text, "/proc/self/fd/%d", file);
+  const char *path = arena_printf(&check->tested.wanted->text, MEMORY_FILES "%d", file);
   check->tested.input = path;
   bool has_run = file >= 0 && path && contents && descriptor_write(file, contents, strlen(contents))
                      ? check_input(check, input_kind)

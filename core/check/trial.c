@@ -37,13 +37,19 @@ static bool use_built_in_input(subject *tested, const loaded_plugin *loaded, fai
          plan_set(tested->wanted, NULL, "input", tested->input, error);
 }
 
-static bool add_twin(plan *wanted, failure *error) {
+// It runs with the same options, but writes nowhere.
+static bool add_twin(plan *wanted, const loaded_plugin *loaded, failure *error) {
   const plan_step *step = wanted->steps.items[0];
   plan_step *twin = plan_add_step(wanted, step->plugin, error);
   for (size_t i = 0; twin && i < step->settings.count; i++)
     if (!plan_set_from(wanted, twin, step->settings.items[i], error))
       return false;
-  return twin && plan_set(wanted, twin, "output", "/dev/null", error);
+  XH_EACH (xh_option, option, loaded->options) {
+    if (twin && option->type == XH_OUTPUT_PATH && (is_set(step, option->name) || option->initial) &&
+        !plan_set(wanted, twin, option->name, "/dev/null", error))
+      return false;
+  }
+  return twin != NULL;
 }
 
 static bool arrange(const trial *conditions, subject *tested, failure *error) {
@@ -58,7 +64,7 @@ static bool arrange(const trial *conditions, subject *tested, failure *error) {
     return plan_add_step(wanted, "tree", error) != NULL;
   disguise_host(&loaded->plugin, conditions->disguises);
   return plan_set(wanted, wanted->steps.items[0], "output", "-", error) &&
-         (!conditions->has_twin || add_twin(wanted, error));
+         (!conditions->has_twin || add_twin(wanted, loaded, error));
 }
 
 static int run_in_child(const trial *conditions, subject *tested) {

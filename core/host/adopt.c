@@ -8,6 +8,14 @@ static bool is_name(const char *name) {
          !name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789-_")];
 }
 
+static bool is_reserved(const char *name) {
+  static const char *const reserved[] = {"output", "help", "config", "plugin", "plugin-dir"};
+  for (size_t i = 0; i < sizeof reserved / sizeof *reserved; i++)
+    if (strcmp(name, reserved[i]) == 0)
+      return true;
+  return false;
+}
+
 static bool check_option(const xh_option *options, size_t index, size_t state_size,
                          failure *error) {
   const xh_option *option = &options[index];
@@ -20,8 +28,7 @@ static bool check_option(const xh_option *options, size_t index, size_t state_si
     return fail(error, "option --%s lies outside the plugin's state", option->name);
   if (option->type == XH_CHOICE && !option->values)
     return fail(error, "option --%s is a choice without values", option->name);
-  if (strcmp(option->name, "output") == 0 || strcmp(option->name, "plugin") == 0 ||
-      strcmp(option->name, "help") == 0 || option->letter == 'o')
+  if (is_reserved(option->name) || option->letter == 'o')
     return fail(error, "option --%s takes a name or letter that is the host's", option->name);
   for (size_t i = 0; i < index; i++)
     if (strcmp(options[i].name, option->name) == 0 ||

@@ -164,7 +164,8 @@ static const xh_host *analyse(const xh_host *host, const xh_analysis_request *gi
     report(host, XH_ERROR, "out of memory");
     return NULL;
   }
-  *view = (host_view){services_host(), owner, NULL, request.wants & WANT_ANY_RESULT, NULL};
+  *view = (host_view){services_host(), owner, NULL,
+                      request.wants & ~(WANT_ANY_STREAM | WANT_ANY_FORM), NULL};
   const char *outer = signals_blame(NULL);
   bool has_run = run_separately(view, &request, &error);
   signals_blame(outer);

@@ -63,8 +63,10 @@ static void on_signal(int number) {
 
 static void on_exit_call(void) {
   remove_unfinished_files();
-  if (running_plugin)
-    blame(" called exit", ", so no output is complete");
+  if (!running_plugin)
+    return;
+  blame(" called exit", ", so no output is complete");
+  _exit(EXIT_FAILURE); // whatever status the plugin gave
 }
 
 void signals_install(void) {

@@ -66,8 +66,9 @@ static void repair(const xh_feed *feed, const char *name, const char *descriptio
   if (from->is_muted || count == 0)
     return;
   if (from->study->options.strict)
-    (void)xh_feed_fail(feed, place, "--strict allows no repair, and this needs one: %" PRIu64 " %s",
-                       count, description);
+    (void)xh_feed_fail(feed, place,
+                       "--strict allows no repair, and this needs one: %s (%" PRIu64 ")",
+                       description, count);
   xh_repair noted = {count, place, from->index, 0, name, description};
   repair_log_note(&from->study->repairs, noted, from->error);
 }
@@ -158,9 +159,11 @@ static xh_record *reserve(const xh_feed *feed, uint32_t count, uint32_t stride) 
   piece *work = piece_of(feed);
   if (!work)
     return NULL;
-  if (stride != sizeof(xh_record))
-    (void)xh_feed_fail(feed, XH_NO_PLACE, "its source was built for a newer xhost");
-  else if (!XH_RESERVE(work->records, work->records.count + count + 1))
+  reader_of(feed)->record_stride = stride;
+  size_t room = (size_t)count * stride / sizeof(xh_record) + 1;
+  if (stride < sizeof(xh_record))
+    (void)xh_feed_fail(feed, XH_NO_PLACE, "its source must reserve records by sizeof(xh_record)");
+  else if (!XH_RESERVE(work->records, work->records.count + room))
     (void)xh_feed_out_of_memory(feed);
   else
     return work->records.items + work->records.count;
@@ -169,8 +172,15 @@ static xh_record *reserve(const xh_feed *feed, uint32_t count, uint32_t stride) 
 
 static void commit(const xh_feed *feed, uint32_t count) {
   piece *work = piece_of(feed);
-  if (work)
-    work->records.count += count;
+  if (!work)
+    return;
+  // A source that was built against later headers has longer records.
+  size_t stride = reader_of(feed)->record_stride;
+  for (uint32_t i = 1; stride > sizeof(xh_record) && i < count; i++) {
+    xh_record *first = work->records.items + work->records.count;
+    memmove(first + i, (char *)first + i * stride, sizeof *first);
+  }
+  work->records.count += count;
 }
 
 static uint32_t add_detail(const xh_feed *feed, const xh_detail *detail, uint32_t detail_size) {

@@ -41,6 +41,8 @@ static bool open_source(reader *from, failure *error) {
     state->format_flags = format.flags;
   }
   state->was_opened = true;
+  if (format.contents & XH_INPUT_RECORDS && format.contents & XH_INPUT_SAMPLES)
+    (void)xh_feed_fail(&from->feed, XH_NO_PLACE, "its source offers both records and samples");
   return check_status(from, status, error);
 }
 
@@ -76,7 +78,7 @@ bool reader_open(analysis *study, uint32_t input, failure *error) {
 static bool end_input(reader *from, failure *error) {
   const input_state *state = &from->study->input_states[from->index];
   if (input_file_was_cut(state->file))
-    from->feed.repair(&from->feed, "cut_compression", "compressed stream that ends early", 1,
+    from->feed.repair(&from->feed, "cut_compression", "compressed streams that end early", 1,
                       XH_NO_PLACE);
   if (from->has_content)
     return !error->has_failed;

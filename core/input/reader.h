@@ -14,6 +14,7 @@ typedef struct reader {
   failure *error;          /* during any callback */
   bool is_muted;           /* what it reports was, or will be, reported by another reading */
   bool has_content;
+  uint32_t record_stride; /* of the last `reserve` */
 } reader;
 
 /* Does nothing if the input is open. */

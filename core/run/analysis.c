@@ -162,6 +162,10 @@ static bool check_filters(const analysis *study, const xh_input *input, failure 
 
 bool analysis_can_feed(const analysis *study, const char *who, uint32_t wants, uint32_t needs,
                        failure *error) {
+  uint32_t unknown = wants & ~(WANT_ANY_STREAM | WANT_ANY_FORM | WANT_ANY_RESULT);
+  if (unknown)
+    return fail(error, "%s needs a newer xhost: it wants %#x, which this one cannot give", who,
+                unknown);
   XH_EACH (xh_input, input, study->trace.inputs) {
     const char *missing = what_is_missing(input->contents, wants, needs);
     if (missing)

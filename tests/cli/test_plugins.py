@@ -82,7 +82,7 @@ def test_bundled_plugins_pass_the_check(plugin):
 @pytest.mark.parametrize("fault, finding", [
     ("stride", "wider items"), ("kinds", "unknown kinds"), ("batches", "batches of one"),
     ("global", "two instances"), ("workers", "several workers"), ("error", "refuses all"),
-    ("exit", "status 7")])
+    ("exit", "calls exit")])
 def test_the_check_finds_each_mistake(fault, finding):
     lines = xhost("--check-plugin", FAULTY, "--fault", fault, status=1).stdout.splitlines()
     failures = [line for line in lines if line.startswith("FAILED")]
@@ -91,3 +91,7 @@ def test_the_check_finds_each_mistake(fault, finding):
 
 def test_the_check_takes_the_users_input(trace):
     assert "ok      your input, wider items" in xhost("--check-plugin", FAULTY, trace).stdout
+
+
+def test_a_wish_of_a_later_version_is_refused(trace):
+    assert "needs a newer xhost" in xhost(FAULTY, "--fault", "newer", trace, status=1).stderr

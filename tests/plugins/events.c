@@ -11,7 +11,7 @@ typedef struct events {
 static int32_t start(void *state, const xh_host *host, xh_subscription *subscription) {
   (void)host;
   const events *self = state;
-  subscription->wants = (self->stream ? XH_WANT_CALLS | XH_WANT_NODES : XH_WANT_RECORDS) |
+  subscription->wants = (self->stream ? XH_WANT_CALLS | XH_WANT_TREE : XH_WANT_RECORDS) |
                         (self->is_balanced ? XH_WANT_BALANCED : 0) |
                         (self->is_in_time_order ? XH_WANT_TIME_ORDER : 0);
   return XH_OK;

@@ -3,7 +3,21 @@
 #include <unistd.h>
 #include <xhost/xhost.h>
 
-enum { NONE, ERROR, SILENT, CRASH, EXIT, PAUSE, DONE, STRIDE, KINDS, BATCHES, GLOBAL, WORKERS };
+enum {
+  NONE,
+  ERROR,
+  SILENT,
+  CRASH,
+  EXIT,
+  PAUSE,
+  DONE,
+  STRIDE,
+  KINDS,
+  BATCHES,
+  GLOBAL,
+  WORKERS,
+  NEWER
+};
 
 typedef struct faulty {
   uint32_t fault;
@@ -33,7 +47,7 @@ static int32_t on_records(void *state, const xh_host *host, const xh_batch *batc
   case CRASH:
     return raise(SIGSEGV);
   case EXIT:
-    exit(7);
+    exit(0);
   case PAUSE:
     xh_report(host, XH_NOTE, "waiting");
     return pause();
@@ -52,7 +66,8 @@ static int32_t merge(void *state, const xh_host *host, void *worker) {
 }
 
 static int32_t start(void *state, const xh_host *host, xh_subscription *subscription) {
-  (void)host, (void)subscription;
+  (void)host;
+  subscription->wants |= ((faulty *)state)->fault == NEWER ? 0x40000000u : 0;
   shared_by_instances += ((faulty *)state)->fault == GLOBAL;
   return XH_OK;
 }
@@ -64,7 +79,8 @@ static int32_t finish(void *state, const xh_host *host) {
 
 static const xh_option options[] = {
     {XH_OPTION("fault", XH_CHOICE, faulty, fault), .help = "the mistake",
-     .values = "none|error|silent|crash|exit|pause|done|stride|kinds|batches|global|workers"}};
+     .values =
+         "none|error|silent|crash|exit|pause|done|stride|kinds|batches|global|workers|newer"}};
 
 static const xh_plugin plugin = {XH_PLUGIN_HEAD("faulty", faulty, "makes a mistake"),
                                  .options = XH_ARRAY(options),

@@ -14,10 +14,10 @@ XH_BEGIN_C
 
 typedef struct xh_analysis_request {
   uint32_t size;
-  uint32_t wants; /* shared results only */
-  uint32_t needs; /* XH_INPUT_* */
-  uint32_t flags; /* XH_ANALYSE_* */
-  const char *path;
+  uint32_t wants;    /* shared results only */
+  uint32_t needs;    /* XH_INPUT_* */
+  uint32_t flags;    /* XH_ANALYSE_* */
+  const char *path;  /* one of `inputs`, or the value of an XH_INPUT_PATH option */
   xh_array binaries; /* of xh_string, each as for -m; if empty, the run's own */
 } xh_analysis_request;
 
@@ -27,8 +27,8 @@ typedef struct xh_compare_service {
   /* [any] Of xh_string: the inputs that the user named. */
   xh_array (*inputs)(const xh_host *host);
   /* [finish] Reads one input with the run's options and filters. The trace, symbols and results
-   * services of the returned host speak of that input alone. NULL after the host has reported why.
-   */
+   * services of the returned host speak of that input alone, with indexes of their own. It is valid
+   * until it is released. NULL after the host has reported why. */
   const xh_host *(*analyse)(const xh_host *host, const xh_analysis_request *request);
   /* [finish] Frees an analysis and all that its services returned. Those that are left are freed
    * after `destroy`. */

@@ -16,7 +16,7 @@ XH_BEGIN_C
 typedef struct xh_diagnostics_service {
   uint32_t size;
   uint32_t reserved;
-  /* [any] `message` has no line end. */
+  /* [any] `message` has no line end. It stops nothing: only what the callback returns does. */
   void (*report)(const xh_host *host, uint32_t level, const char *message);
 } xh_diagnostics_service;
 

@@ -2,7 +2,8 @@
  * during the callback.
  *
  * `function`, `thread` and `module` are small indexes, handed out as the input first mentions them,
- * so they suit arrays. <xhost/symbols.h> and <xhost/trace.h> say what they stand for. Times are
+ * so they suit arrays. They may change with --jobs and the order of the inputs, so neither print
+ * them nor sort by them. <xhost/symbols.h> and <xhost/trace.h> say what they stand for. Times are
  * ticks of xh_trace.frequency, and may not fit a double. */
 #ifndef XHOST_EVENTS_H
 #define XHOST_EVENTS_H
@@ -56,7 +57,7 @@ typedef struct xh_call {
   uint64_t self; /* the duration less that of its direct callees, and at least 0 */
   uint32_t function;
   uint32_t caller; /* 0 for a root */
-  uint32_t node;   /* its index in the merged tree; only with XH_WANT_TREE or XH_WANT_NODES */
+  uint32_t node;   /* its index in the merged tree; only with XH_WANT_TREE */
   uint32_t thread;
   uint32_t depth; /* 0 for a root */
   uint32_t flags; /* XH_CALL_* */

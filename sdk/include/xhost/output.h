@@ -27,7 +27,7 @@ struct xh_output {
   uint32_t reserved;
   char *cursor; /* the plugin writes here, and moves it on */
   char *end;
-  /* Afterwards at least `bytes` lie between `cursor` and `end`. Both may have moved. */
+  /* [any] Afterwards at least `bytes` lie between `cursor` and `end`. Both may have moved. */
   void (*make_room)(xh_output *output, uint32_t bytes);
   const char *path; /* NULL for standard output */
 };
@@ -37,8 +37,8 @@ typedef struct xh_output_service {
   uint32_t reserved;
   /* [any] What -o names. Valid until `finish` returns. */
   xh_output *(*primary)(const xh_host *host);
-  /* [main] One more output, treated like the first; "-" is standard output. Call it in `start`, so
-   * that a clash is refused before the pass. NULL after the host has reported why. */
+  /* [main] One more output, like the first; "-" is standard output. Call it in `start`, so that a
+   * clash is refused before the pass. NULL after the host has reported why. */
   xh_output *(*open)(const xh_host *host, const char *path);
 } xh_output_service;
 

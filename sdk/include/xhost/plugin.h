@@ -17,15 +17,15 @@ XH_BEGIN_C
 #define XH_WANT_SAMPLES 0x4u
 
 /* Records as the accountant understood them: each entry has an exit that names its function.
- * Supplied exits are flagged, and exits that matched nothing are left out. */
+ * Supplied exits are flagged, and exits that matched nothing are left out. Records also come in
+ * this form under a filter by name or time, and together with calls in time order. */
 #define XH_WANT_BALANCED 0x10u
 /* Records by time, and calls by their end, across threads. Each thread still keeps its own order.
- * They come once all input has been read, which may take a temporary file. */
+ * They come once all input has been read, which may take a temporary file. Samples are not
+ * affected. */
 #define XH_WANT_TIME_ORDER 0x20u
 /* xh_trace.first_time before the first event. Unless in time order, this reads the input twice. */
 #define XH_WANT_FIRST_TIME 0x40u
-/* xh_call.node, without the cost of the tree's figures. */
-#define XH_WANT_NODES 0x80u
 
 /* Shared results; see <xhost/results.h>. */
 #define XH_WANT_FUNCTION_STATS 0x100u   /* durations by function */
@@ -35,7 +35,7 @@ XH_BEGIN_C
 #define XH_WANT_RECURSION_STATS 0x1000u /* durations by function, of calls that nest or recurse */
 #define XH_WANT_TREE 0x2000u            /* one call tree, with all threads merged */
 #define XH_WANT_THREAD_TREES 0x4000u    /* a call tree for each thread */
-#define XH_WANT_RANGES 0x8000u
+#define XH_WANT_RANGES 0x8000u          /* executed addresses */
 /* The accountant's part of xh_trace.repairs and xh_trace.calls, when nothing else needs it. */
 #define XH_WANT_REPAIRS 0x10000u
 
@@ -44,15 +44,15 @@ XH_BEGIN_C
 #define XH_WANT_SEPARATE_INPUTS 0x1000000u
 
 /* It starts as the descriptor's, and `start` may change it. The host refuses, before the pass, an
- * input that cannot meet it. A plugin that wants several streams takes an input with any of them.
- */
+ * input that cannot meet it, and a wish that it does not know. A plugin that wants several streams
+ * takes an input with any of them. */
 typedef struct xh_subscription {
   uint32_t size;
   uint32_t wants; /* XH_WANT_* */
   uint32_t needs; /* XH_INPUT_* that every input must have, beyond what `wants` implies */
 } xh_subscription;
 
-/* Returns XH_OK, XH_DONE or XH_FAILED. */
+/* [ordered], unless there is a `worker_size`. Returns XH_OK, XH_DONE or XH_FAILED. */
 typedef int32_t (*xh_batch_callback)(void *state, const xh_host *host, const xh_batch *batch);
 
 typedef struct xh_plugin {
@@ -70,14 +70,18 @@ typedef struct xh_plugin {
   uint32_t worker_size;
   uint32_t reserved;
 
-  /* [main] The options are stored, the output is open, and the inputs' formats are known. */
+  /* [main] The options are stored, the output is open, and the inputs' formats are known. Returns
+   * XH_OK, XH_FAILED or XH_BAD_USAGE. */
   int32_t (*start)(void *state, const xh_host *host, xh_subscription *subscription);
   xh_batch_callback on_records;
   xh_batch_callback on_calls;
   xh_batch_callback on_samples;
-  /* [main] Once for each worker state: add it to `state`, and free what it points to. */
+  /* [main] Once for each worker state, even an unused one: add it to `state`, and free what it
+   * points to. Returns XH_OK or XH_FAILED. */
   int32_t (*merge)(void *state, const xh_host *host, void *worker);
-  /* [main] All input is read, and the shared results are ready. */
+  /* [main] The pass is over, and the shared results are ready. If every plugin has said XH_DONE and
+   * none wants results, the rest of the input was not read. Returns XH_OK, XH_REGRESSED, XH_FAILED
+   * or XH_BAD_USAGE. */
   int32_t (*finish)(void *state, const xh_host *host);
   /* [main] Frees what `state` points to. Called even if `start` failed or never ran. */
   void (*destroy)(void *state);

@@ -3,8 +3,9 @@
  *
  * For each input the host calls `probe` on every source, then `open`, `read` until it is done, and
  * `close` on the one with the highest score. It may do so more than once for the same input, with a
- * new state, and may close without reading. All callbacks are [ordered], and the feed may be used
- * only inside them. */
+ * new state, and may close without reading. All callbacks are [ordered]. The feed's functions may
+ * be called only inside `open` and `read`, by one thread at a time. They copy what they are given,
+ * and what they return belongs to the host and is valid until `close` returns. */
 #ifndef XHOST_SOURCE_H
 #define XHOST_SOURCE_H
 
@@ -103,11 +104,14 @@ struct xh_feed {
   xh_array (*segments)(const xh_feed *feed, uint32_t module);
 
   /* Events, from `read` alone. `reserve` gives room for `count` records, or NULL; pass
-   * sizeof(xh_record) as the stride. Fill in every field of some, and `commit` how many. */
+   * sizeof(xh_record) as the stride. Fill in every field of some, and `commit` how many. The room
+   * is valid until that, or the next `reserve`. Indexes in events must have come from this feed. */
   xh_record *(*reserve)(const xh_feed *feed, uint32_t count, uint32_t stride);
   void (*commit)(const xh_feed *feed, uint32_t count);
-  /* The value for xh_record.detail, good for records committed in the same `read`. */
+  /* The value for xh_record.detail, good for records committed in the same `read`. Pass
+   * sizeof(xh_detail) as the size. */
   uint32_t (*add_detail)(const xh_feed *feed, const xh_detail *detail, uint32_t detail_size);
+  /* Of xh_sample. */
   void (*add_samples)(const xh_feed *feed, xh_array samples);
   /* Adds to the input's totals what is not passed on: samples of other events, or the records and
    * samples behind ready results. */
@@ -134,7 +138,7 @@ struct xh_feed {
 
 typedef struct xh_source {
   xh_head head;
-  /* From XH_PROBE_NO to XH_PROBE_SURE. */
+  /* From XH_PROBE_NO to XH_PROBE_SURE. It sees inputs of any format and has no state. */
   int32_t (*probe)(const xh_probe *probe);
   /* Reads no more than it takes to fill in `format`. XH_OK or XH_FAILED. */
   int32_t (*open)(void *state, const xh_feed *feed, xh_format *format);

@@ -13,7 +13,8 @@ XH_BEGIN_C
 /* Its XRay id, in `xray_id`, went to another program's function, so `id` is a hash after all. */
 #define XH_FUNCTION_RENUMBERED 0x4u
 
-/* Across inputs, functions with the same symbol and ordinal are one function. */
+/* Across inputs, functions with the same symbol and ordinal are one function. Where two want the
+ * same `id`, it is final only at `finish`. */
 typedef struct xh_function {
   uint32_t size;
   uint32_t flags;     /* XH_FUNCTION_* */
@@ -28,7 +29,7 @@ typedef struct xh_function {
 } xh_function;
 
 typedef struct xh_source_line {
-  uint32_t size; /* set by the caller */
+  uint32_t size; /* set by the plugin, also when the host fills in the rest */
   uint32_t line;
   uint32_t column;
   uint32_t reserved;

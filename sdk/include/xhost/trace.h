@@ -9,7 +9,7 @@ XH_BEGIN_C
 #define XH_TRACE_SERVICE "xhost.trace/1"
 
 /* What an input can give. Records imply a tree, durations and ranges; samples imply a tree, ranges
- * and XH_INPUT_SAMPLED. */
+ * and XH_INPUT_SAMPLED. No input has both. */
 #define XH_INPUT_RECORDS 0x1u
 #define XH_INPUT_SAMPLES 0x2u
 #define XH_INPUT_TREE 0x4u      /* trees, and the counts and sums of stats */
@@ -29,7 +29,7 @@ typedef struct xh_fact {
 } xh_fact;
 
 typedef struct xh_input {
-  uint64_t frequency;  /* its own ticks per second; 0 if unknown */
+  uint64_t frequency;  /* its own ticks per second, or --frequency; 0 if unknown */
   uint64_t records;    /* [finish] */
   uint64_t samples;    /* [finish] of all events, chosen or not */
   uint32_t contents;   /* XH_INPUT_* */
@@ -43,11 +43,11 @@ typedef struct xh_input {
 /* One kind of damage that was worked around. */
 typedef struct xh_repair {
   uint64_t count;
-  uint64_t first_place;
-  uint32_t first_input;
+  uint64_t first_place; /* in its input's `place_unit`; UINT64_MAX if there is none */
+  uint32_t first_input; /* index in xh_trace.inputs */
   uint32_t reserved;
   const char *name;        /* stable, as in "unmatched_exits" */
-  const char *description; /* reads well after the count */
+  const char *description; /* in the plural, as in "exits skipped that match no call" */
 } xh_repair;
 
 typedef struct xh_trace {
@@ -56,11 +56,12 @@ typedef struct xh_trace {
   /* Ticks per second in all events and results; 0 if unknown. If the inputs' clocks differ, all is
    * converted to nanoseconds. */
   uint64_t frequency;
+  /* Times, records and samples are those of the whole inputs, whatever the filters drop. */
   uint64_t first_time; /* [finish], or earlier with XH_WANT_FIRST_TIME */
   uint64_t last_time;  /* [finish] */
   uint64_t records;    /* [finish] */
   uint64_t samples;    /* [finish] of all events, chosen or not */
-  uint64_t calls;      /* [finish] */
+  uint64_t calls;      /* [finish] that the filters keep; see XH_WANT_REPAIRS */
   xh_array inputs;     /* of xh_input */
   xh_array repairs;    /* [finish] of xh_repair, by name */
 } xh_trace;
@@ -78,7 +79,7 @@ typedef struct xh_thread {
 typedef struct xh_trace_service {
   uint32_t size;
   uint32_t reserved;
-  /* [any] */
+  /* [any] Never NULL. The host keeps it up to date in place. */
   const xh_trace *(*trace)(const xh_host *host);
   /* [finish] Threads have the indexes from 0 to this less one. */
   uint32_t (*thread_count)(const xh_host *host);
