@@ -18,6 +18,7 @@ enum {
   FEW_BACK_REFERENCES = 40,
   FEW_CONVERSIONS = 8,
   MAX_MILLISECONDS = 200,
+  MAX_CUTS = 8,
 };
 
 typedef struct demangling {
@@ -120,6 +121,38 @@ static void run_demanglers(demangling *job) {
     run_on_own_thread(job, shape);
 }
 
+// From version 18 on, clang declares some parameters of a function template among its arguments,
+// and adds its constraints.
+static bool may_start_declaration(const char *at) {
+  return *at == 'Q' || (*at == 'T' && at[1] && strchr("knpt", at[1]));
+}
+
+// If the cut was inside an identifier, that has swallowed the ellipsis.
+static bool ends_in_ellipsis(const demangling *job) {
+  const char *last = job->is_done && job->text.count ? strrchr(job->text.items, '>') : NULL;
+  return last && last - job->text.items > 3 && memcmp(last - 3, "...", 3) == 0 &&
+         (last[1] == '\0' || last[1] == ' ');
+}
+
+// libiberty cannot read such a declaration, and to drop one would shift the back references behind
+// it. So the name ends there, as in "f<int, ...>". That parses only if the list is the function's.
+static void run_up_to_declaration(demangling *job) {
+  const char *whole = job->mangled;
+  const char *ending = whole[2] == 'N' ? "zEE" : "zE";
+  char *cut = malloc(strlen(whole) + sizeof "zEE");
+  job->mangled = cut;
+  for (size_t at = 0, cuts = 0; cut && whole[at] && cuts < MAX_CUTS && !job->is_done; at++) {
+    if (!may_start_declaration(whole + at))
+      continue;
+    cuts++;
+    memcpy(cut, whole, at);
+    memcpy(cut + at, ending, strlen(ending) + 1);
+    run_demanglers(job);
+    job->is_done = ends_in_ellipsis(job);
+  }
+  free(cut);
+}
+
 char *demangle(const char *symbol) {
   if (strncmp(symbol, "_Z", 2) != 0 && strncmp(symbol, "_R", 2) != 0)
     return NULL;
@@ -129,6 +162,10 @@ char *demangle(const char *symbol) {
   demangling job = {.mangled = mangled};
   if (mangled)
     run_demanglers(&job);
+  if (mangled && !job.is_done) {
+    run_up_to_declaration(&job);
+    suffix = symbol + strcspn(symbol, ".@"); // as in ".cold"
+  }
   free(mangled);
   char *name = job.is_done && job.text.count
                    ? realloc(job.text.items, job.text.count + strlen(suffix) + 1)

@@ -191,6 +191,23 @@ def test_demangling(symbol, name):
     assert shown(symbol) == name
 
 
+@pytest.mark.parametrize("symbol, name", [
+    ("_ZNSt8__detail5__modImTnT_Lm624ETnS1_Lm1ETnS1_Lm0EEES1_S1_",
+     "std::__detail::__mod<unsigned long, ...>"),
+    ("_Z1fIJiETpTnmJEEvv.cold", "f<int, ...>.cold"),
+    ("_Z1fITk5SmalliEvT_@plt", "f<...>@plt"),
+    ("_Z1fIiQ5SmallIT_EEvS0_", "f<int, ...>"),
+    ("_ZNK5Queue3aTnI3bTnTnT_Li1EEEvv", "Queue::aTn<bTn, ...> const"),
+    ("_ZN1aIzE3bTnITnjLj1EEEvv", "a<...>::bTn<...>"),
+    # These are not f, but a lambda in it and a function that takes the lambda.
+    ("_ZZ1fITnjLj1EEvvENKUlvE_clEv", None),
+    ("_Z1gIZ1fITnjLj1EEvvEUlvE_EvT_", None)], ids=range(8))
+def test_a_name_ends_before_a_declared_template_parameter(symbol, name):
+    # A newer libiberty, which binutils shares, reads some of them to their end.
+    whole = run("c++filt", stdin=symbol.encode()).stdout
+    assert shown(symbol) in (name or symbol, whole if whole != symbol else None)
+
+
 def doubling_type(depth):
     """a<T, T> nested in itself, each second T as a back reference."""
     digits = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
