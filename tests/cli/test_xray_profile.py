@@ -54,6 +54,23 @@ def test_call_that_had_not_returned():
     assert {id: row["count"] for id, row in account(log).items() if row["count"]} == {2: 3}
 
 
+def test_open_calls_beside_finished_ones():
+    log = write("log", profile({5: [((1,), 1, 500), ((1,), 0, 0), ((1, 2), 1, 10),
+                                    ((1, 2, 3), 2, 30), ((1, 4), 1, 5)]}))
+    result = xhost("account", "-f", "json", "--strict", log).json
+    assert {row["id"]: row["count"] for row in result["functions"]} == {1: 1, 2: 1, 3: 2, 4: 1}
+    assert {row["id"]: row["count"] for row in result["open"]} == {1: 1, 2: 1}
+
+
+def test_totals_after_exceptions():
+    """As the runtime writes them when 2 catches what 4 throws."""
+    log = write("log", profile({5: [((1,), 1, 600), ((1, 2), 10, 2**64 - 400), ((1, 2, 3), 10, 30),
+                                    ((1, 2, 3, 4), 10, 480)]}))
+    assert tree(log) == {"#1": (1, 600, 120), "#1;#2": (10, 480, 0), "#1;#2;#3": (10, 480, 0),
+                         "#1;#2;#3;#4": (10, 480, 480)}
+    assert repairs(log) == {"negative_durations": 1, "short_totals": 2}
+
+
 def test_deep_path():
     log = write("log", profile({5: [((1,) * 100_000 + (2,), 1, 60)]}))
     assert account(log)[2]["sum"] == 60

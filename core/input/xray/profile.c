@@ -89,7 +89,14 @@ static int32_t add_path(profile_source *source, uint32_t thread, uint64_t count,
     if (index == XH_NONE || (index == source->nodes.count && !XH_PUSH(source->nodes, node)))
       return xh_feed_out_of_memory(feed);
   }
+  // The runtime's sum can go below zero in a function that catches an exception.
+  if (ticks > INT64_MAX) {
+    feed->repair(feed, "negative_durations", "negative durations taken as 0", 1,
+                 source->offset - sizeof ticks);
+    ticks = 0;
+  }
   xh_node *leaf = &source->nodes.items[index];
+  leaf->partial_count |= count == 0;
   leaf->count = xh_add_saturating(leaf->count, count);
   leaf->sum = xh_add_saturating(leaf->sum, ticks);
   source->paths++;
@@ -140,27 +147,42 @@ static int32_t read_block(profile_source *source) {
   return XH_OK;
 }
 
+// Each call of a root has a record of its own, with a count of 0 if it had not returned. Only below
+// such a call can others be open.
+static void mark_what_may_be_open(xh_node *nodes, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    uint32_t parent = nodes[i].parent;
+    nodes[i].partial_count |=
+        nodes[i].count == 0 || (parent != XH_NONE && nodes[parent].partial_count);
+  }
+}
+
 // The totals include callees. A call that had not returned when the file was written is in no total
 // of its own, and all that is known of it is the time of its callees.
-static void derive_figures(xh_node *node, uint64_t callees) {
+static void derive_figures(const xh_feed *feed, xh_node *node, uint64_t callees) {
   if (callees == 0) {
     node->leaf_count = node->count;
     node->leaf_sum = node->sum;
   }
-  if (node->count == 0 || callees > node->sum) {
-    node->count = xh_add_saturating(node->count, 1);
-    node->partial_count = 1;
-    node->partial_sum = callees > node->sum ? callees - node->sum : 0;
-    node->sum += node->partial_sum;
-  }
+  uint64_t missing = callees > node->sum ? callees - node->sum : 0;
+  node->partial_count &= node->count == 0 || missing || node->parent == XH_NONE;
+  node->count = xh_add_saturating(node->count, node->partial_count);
+  node->sum += missing;
+  if (node->partial_count)
+    node->partial_sum = missing;
+  else if (missing)
+    feed->repair(feed, "short_totals",
+                 "totals raised to those of their callees (exceptions upset profiling mode)", 1,
+                 XH_NO_PLACE);
   node->self = node->sum - callees;
 }
 
 static void pass_tree(profile_source *source) {
+  mark_what_may_be_open(source->nodes.items, source->nodes.count);
   // Callees come after their caller, whose `self` gathers their totals until its own turn.
   for (size_t i = source->nodes.count; i--;) {
     xh_node *node = &source->nodes.items[i];
-    derive_figures(node, node->self);
+    derive_figures(source->feed, node, node->self);
     if (node->parent != XH_NONE) {
       xh_node *caller = &source->nodes.items[node->parent];
       caller->self = xh_add_saturating(caller->self, node->sum);
