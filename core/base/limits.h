@@ -2,6 +2,9 @@
 #ifndef BASE_LIMITS_H
 #define BASE_LIMITS_H
 
+#include <stdbool.h>
+#include <stdint.h>
+
 enum {
   MAX_STACK_DEPTH = 1 << 22,
   MAX_THREADS = 1 << 20,
@@ -16,6 +19,10 @@ enum {
   MAX_JOBS = 256,
   UNCHECKED_UNPACKED_BYTES = 1 << 27,
   MAX_PACKING_RATIO = 500, /* beyond those bytes */
+  /* Samples with copies of the stack, as from --call-graph dwarf, reach a few thousand. */
+  MAX_PERF_PACKING_RATIO = 10000,
+  MAX_ZSTD_WINDOW_BITS = 27,
+  MAX_YAML_TAGS = 100,
   MAX_CONFIG_BYTES = 1 << 24,
   MAX_RESPONSE_FILE_BYTES = 1 << 20, /* @FILE on an LLVM tool's command line */
   MAX_RESPONSE_FILES = 64,
@@ -28,5 +35,9 @@ enum {
   MAX_PERF_HELD_BYTES = 1 << 28,
   MAX_PERF_UNMARKED_BYTES = 1 << 24, /* in a pipe that does not mark its rounds */
 };
+
+static inline bool unpacks_too_far(uint64_t unpacked, uint64_t packed, unsigned most_ratio) {
+  return unpacked > UNCHECKED_UNPACKED_BYTES && unpacked / most_ratio > packed;
+}
 
 #endif

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 enum { PACKED_CAPACITY = 1 << 17, GZIP_WINDOW_BITS = 16 + MAX_WBITS, LARGEST_STEP = 1 << 24 };
 
@@ -42,6 +43,8 @@ unpacker *unpacker_create(int descriptor, const uint8_t *head, size_t size, fail
     (void)fail_memory(error);
     return NULL;
   }
+  if (stream->zstd)
+    ZSTD_DCtx_setParameter(stream->zstd, ZSTD_d_windowLogMax, MAX_ZSTD_WINDOW_BITS);
   stream->descriptor = descriptor;
   stream->packed = (ZSTD_inBuffer){memcpy(stream->storage, head, size), size, 0};
   stream->packed_total = size;
@@ -52,8 +55,12 @@ uint64_t unpacker_packed_bytes(const unpacker *stream) {
   return stream->packed_total - (stream->packed.size - stream->packed.pos);
 }
 
-// Each step returns what is wrong with the data, or NULL.
-static const char *step_gzip(unpacker *stream, ZSTD_outBuffer *out) {
+static bool fail_damaged(const unpacker *stream, const char *fault, failure *error) {
+  return fail(error, "offset %" PRIu64 ": damaged %s data: %s", unpacker_packed_bytes(stream),
+              stream->zstd ? "zstd" : "gzip", fault);
+}
+
+static bool step_gzip(unpacker *stream, ZSTD_outBuffer *out, failure *error) {
   z_stream *gzip = &stream->gzip;
   gzip->next_in = stream->storage + stream->packed.pos;
   gzip->avail_in = (uInt)(stream->packed.size - stream->packed.pos);
@@ -65,15 +72,21 @@ static const char *step_gzip(unpacker *stream, ZSTD_outBuffer *out) {
   stream->is_inside_frame = status != Z_STREAM_END;
   if (status == Z_STREAM_END)
     status = inflateReset(gzip);
-  if (status == Z_OK || status == Z_BUF_ERROR)
-    return NULL;
-  return gzip->msg ? gzip->msg : zError(status);
+  if (status == Z_MEM_ERROR)
+    return fail_memory(error);
+  return status == Z_OK || status == Z_BUF_ERROR ||
+         fail_damaged(stream, gzip->msg ? gzip->msg : zError(status), error);
 }
 
-static const char *step_zstd(unpacker *stream, ZSTD_outBuffer *out) {
+static bool step_zstd(unpacker *stream, ZSTD_outBuffer *out, failure *error) {
   size_t status = ZSTD_decompressStream(stream->zstd, out, &stream->packed);
   stream->is_inside_frame = status != 0;
-  return ZSTD_isError(status) ? ZSTD_getErrorName(status) : NULL;
+  if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation)
+    return fail_memory(error);
+  if (ZSTD_getErrorCode(status) == ZSTD_error_frameParameter_windowTooLarge)
+    return fail(error, "it was packed with a window of over %d MiB; unpack it first",
+                1 << (MAX_ZSTD_WINDOW_BITS - 20));
+  return !ZSTD_isError(status) || fail_damaged(stream, ZSTD_getErrorName(status), error);
 }
 
 static bool refill(unpacker *stream, failure *error) {
@@ -89,14 +102,11 @@ static bool refill(unpacker *stream, failure *error) {
 }
 
 static bool step(unpacker *stream, ZSTD_outBuffer *out, failure *error) {
-  const char *fault = stream->zstd ? step_zstd(stream, out) : step_gzip(stream, out);
-  if (fault)
-    return fail(error, "offset %" PRIu64 ": damaged %s data: %s", unpacker_packed_bytes(stream),
-                stream->zstd ? "zstd" : "gzip", fault);
+  if (!(stream->zstd ? step_zstd(stream, out, error) : step_gzip(stream, out, error)))
+    return false;
   stream->unpacked_total += out->pos;
-  if (stream->unpacked_total > UNCHECKED_UNPACKED_BYTES &&
-      stream->unpacked_total / MAX_PACKING_RATIO > unpacker_packed_bytes(stream))
-    return fail(error, "it unpacks to over %d times its size, which no real trace does",
+  if (unpacks_too_far(stream->unpacked_total, unpacker_packed_bytes(stream), MAX_PACKING_RATIO))
+    return fail(error, "it unpacks to over %d times its size; if that is right, unpack it first",
                 MAX_PACKING_RATIO);
   return true;
 }

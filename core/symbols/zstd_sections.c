@@ -2,6 +2,7 @@
 #include "base/limits.h"
 #include "symbols/debug_units.h"
 
+#include <xhost/kit/units.h>
 #include <zstd.h>
 
 enum { ZSTD_COMPRESSION = 2 }; // ELFCOMPRESS_ZSTD
@@ -10,8 +11,7 @@ static bool unpack_section(debug_info *debug, Elf_Scn *section, uint64_t size, f
   GElf_Shdr header;
   Elf_Data *data = elf_getdata(section, NULL);
   size_t skipped = gelf_fsize(debug->elf, ELF_T_CHDR, 1, EV_CURRENT);
-  if (!data || data->d_size < skipped || !gelf_getshdr(section, &header) ||
-      (size > UNCHECKED_UNPACKED_BYTES && size / MAX_PACKING_RATIO > data->d_size))
+  if (!data || data->d_size < skipped || !gelf_getshdr(section, &header))
     return fail(error, "a compressed section is damaged");
   void *bytes = size < SIZE_MAX ? malloc((size_t)size + 1) : NULL;
   if (!bytes || !XH_PUSH(debug->unpacked_sections, bytes)) {
@@ -29,9 +29,17 @@ static bool unpack_section(debug_info *debug, Elf_Scn *section, uint64_t size, f
 }
 
 bool debug_unpack_zstd_sections(debug_info *debug, failure *error) {
+  size_t file_size = 0;
+  elf_rawfile(debug->elf, &file_size);
+  uint64_t total = 0;
   for (Elf_Scn *section = NULL; (section = elf_nextscn(debug->elf, section));) {
     GElf_Chdr packing;
-    if (gelf_getchdr(section, &packing) && packing.ch_type == ZSTD_COMPRESSION &&
+    if (!gelf_getchdr(section, &packing))
+      continue;
+    total = xh_add_saturating(total, packing.ch_size);
+    if (unpacks_too_far(total, file_size, MAX_PACKING_RATIO))
+      return fail(error, "it unpacks to over %d times the file's size", MAX_PACKING_RATIO);
+    if (packing.ch_type == ZSTD_COMPRESSION &&
         !unpack_section(debug, section, packing.ch_size, error))
       return false;
   }

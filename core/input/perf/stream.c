@@ -1,11 +1,14 @@
 #include "input/perf/stream.h"
 
+#include "base/limits.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <xhost/kit/feed.h>
+#include <zstd_errors.h>
 
 enum {
   WINDOW_SIZE = 1 << 17, // twice the largest record
@@ -146,8 +149,15 @@ static int32_t unpack(record_stream *stream) {
   if (!make_room(window))
     return xh_feed_out_of_memory(stream->source->feed);
   ZSTD_outBuffer output = {window->bytes, WINDOW_SIZE, window->end};
-  if (ZSTD_isError(ZSTD_decompressStream(stream->decoder, &output, &stream->packed)))
+  size_t status = ZSTD_decompressStream(stream->decoder, &output, &stream->packed);
+  if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation)
+    return xh_feed_out_of_memory(stream->source->feed);
+  if (ZSTD_isError(status))
     return finish_at(stream, stream->place);
+  stream->unpacked_total += output.pos - window->end;
+  if (unpacks_too_far(stream->unpacked_total, position(stream), MAX_PERF_PACKING_RATIO))
+    return xh_feed_fail(stream->source->feed, stream->place,
+                        "the records unpack to over %d times their size", MAX_PERF_PACKING_RATIO);
   window->end = output.pos;
   stream->may_unpack_more = stream->packed.pos < stream->packed.size || output.pos == output.size;
   return XH_OK;

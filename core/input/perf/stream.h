@@ -37,6 +37,7 @@ typedef struct record_stream {
   ZSTD_DStream *decoder;
   ZSTD_inBuffer packed; /* points into `stored` */
   bool may_unpack_more;
+  uint64_t unpacked_total;
   uint64_t place;
   bool is_damaged; /* it ended in stray bytes, from `place` on */
 } record_stream;
