@@ -1,5 +1,7 @@
 #include "base/yaml_events.h"
 
+#include "base/limits.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
@@ -29,6 +31,9 @@ static size_t remove_margin(yaml_events *events, unsigned char *text, size_t siz
 
 static int read_text(void *state, unsigned char *buffer, size_t size, size_t *size_read) {
   yaml_events *events = state;
+  // libyaml compares each such directive with all before it, and gives no event meanwhile.
+  if (events->parser.tag_directives.top - events->parser.tag_directives.start > MAX_YAML_TAGS)
+    return fail(events->error, "over %d %%TAG directives", MAX_YAML_TAGS);
   size_t got;
   do {
     if (!events->read(events->source, buffer, size, &got))

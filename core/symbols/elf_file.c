@@ -50,6 +50,21 @@ static uint64_t align_up(uint64_t address, uint64_t alignment) {
   return alignment > 1 ? (address + alignment - 1) / alignment * alignment : address;
 }
 
+// Thousands of sections on the same bytes would each be read.
+static bool check_overlap(const elf_file *file, failure *error) {
+  size_t file_size = 0;
+  elf_rawfile(file->elf, &file_size);
+  uint64_t total = 0;
+  for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
+    GElf_Shdr header;
+    if (gelf_getshdr(section, &header) && header.sh_type != SHT_NOBITS &&
+        header.sh_size <= file_size)
+      total += header.sh_size;
+  }
+  return total / 2 <= file_size ||
+         fail(error, "%s: the ELF file is damaged: its sections overlap", file->path);
+}
+
 static bool read_sections(elf_file *file, failure *error) {
   size_t count;
   if (elf_getshdrnum(file->elf, &count) != 0 || (count == 0 && file->header.e_shoff))
@@ -109,8 +124,8 @@ elf_file *elf_file_open(const char *path, failure *error) {
   elf_file *file = calloc(1, sizeof *file);
   if (!file || !(file->path = strdup(path)))
     (void)fail_memory(error);
-  else if (map_file(file, error) && read_sections(file, error) && read_segments(file, error) &&
-           read_build_id(file, error))
+  else if (map_file(file, error) && check_overlap(file, error) && read_sections(file, error) &&
+           read_segments(file, error) && read_build_id(file, error))
     return file;
   elf_file_close(file);
   return NULL;

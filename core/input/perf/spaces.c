@@ -71,9 +71,11 @@ static bool make_private(translator *owner, address_space **space) {
   if (!shared)
     return true;
   shared->owner_count--;
-  for (mapping *each = LIST_FIRST(&shared->mappings); each; each = LIST_NEXT(each, siblings))
+  for (mapping *each = LIST_FIRST(&shared->mappings); each; each = LIST_NEXT(each, siblings)) {
     if (!insert(owner, copy, *each))
       return false;
+    owner->copied_count++;
+  }
   return true;
 }
 
@@ -95,7 +97,7 @@ bool space_map(translator *owner, address_space **space, mapping added) {
   const xh_feed *feed = owner->files.feed;
   if (added.start >= added.end)
     return true;
-  if (owner->mapping_count >= MAX_PERF_MAPPINGS) {
+  if (owner->mapping_count >= MAX_PERF_MAPPINGS || owner->copied_count >= MAX_PERF_MAPPINGS) {
     xh_feed_report(feed, XH_ERROR, XH_NO_PLACE, "the processes have more than %d mappings",
                    MAX_PERF_MAPPINGS);
     return false;

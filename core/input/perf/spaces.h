@@ -40,6 +40,7 @@ typedef struct translator {
   address_space *kernel;
   uint64_t last_version;
   size_t mapping_count; /* in all spaces */
+  size_t copied_count;  /* for forks, including those that are gone again */
   bool has_cached;
   span cache[CACHED_SPANS];
 } translator;
