@@ -83,6 +83,7 @@ bool database_open(database *from, const xh_feed *feed) {
   if (length < 0 || check_header(feed, (uint64_t)length) != XH_OK)
     return false;
   from->most_rows = (uint64_t)length;
+  from->bytes_left = 2 * (uint64_t)length; // UTF-16 text may grow
   uint8_t *bytes = sqlite3_malloc64((uint64_t)length);
   if (bytes && feed->read_at(feed, 0, bytes, (uint64_t)length) == length)
     return attach(from, bytes, length);
@@ -106,15 +107,26 @@ bool database_fault(database *from, const char *fault) {
   return false;
 }
 
-void database_select(database *from, const char *table) {
+static void prepare(database *from, const char *format) {
   sqlite3_finalize(from->query);
   from->query = NULL;
-  from->table = table;
   from->row = 0;
   char statement[64];
-  sqlite3_snprintf(sizeof statement, statement, "SELECT * FROM %s NOT INDEXED", table);
+  sqlite3_snprintf(sizeof statement, statement, format, from->table);
   if (!from->has_failed)
     check(from, sqlite3_prepare_v2(from->handle, statement, -1, &from->query, NULL));
+}
+
+// The authorizer is not asked about the expressions of generated columns.
+void database_select(database *from, const char *table) {
+  enum { HIDDEN_COLUMN = 6 };
+  from->table = table;
+  for (prepare(from, "PRAGMA table_xinfo(%s)"); database_next_row(from);)
+    if (sqlite3_column_int(from->query, HIDDEN_COLUMN)) {
+      from->row = 0;
+      database_fault(from, "a column is computed, not stored");
+    }
+  prepare(from, "SELECT * FROM %s NOT INDEXED");
 }
 
 bool database_next_row(database *from) {
@@ -156,8 +168,20 @@ static bool take_null(database *from) { return column_is_null(from) && ++from->c
 
 uint64_t take_optional_number(database *from) { return take_null(from) ? 0 : take_number(from); }
 
+// Any number of rows can share one long value, as a column's default or through damaged pages.
+static int take_bytes(database *from, int type) {
+  int column = take_column(from, type);
+  uint64_t size = column < 0 ? 0 : (uint64_t)sqlite3_column_bytes(from->query, column);
+  if (size > from->bytes_left) {
+    database_fault(from, "the values have more bytes than the file");
+    return -1;
+  }
+  from->bytes_left -= size;
+  return column;
+}
+
 const char *take_text(database *from) {
-  int column = take_column(from, SQLITE_TEXT);
+  int column = take_bytes(from, SQLITE_TEXT);
   const unsigned char *text = column < 0 ? NULL : sqlite3_column_text(from->query, column);
   return text || database_fault(from, "out of memory") ? (const char *)text : "";
 }
@@ -165,7 +189,7 @@ const char *take_text(database *from) {
 const char *take_optional_text(database *from) { return take_null(from) ? NULL : take_text(from); }
 
 const uint8_t *take_blob(database *from, size_t *size) {
-  int column = take_column(from, SQLITE_BLOB);
+  int column = take_bytes(from, SQLITE_BLOB);
   const uint8_t *bytes = column < 0 ? NULL : sqlite3_column_blob(from->query, column);
   *size = bytes ? (size_t)sqlite3_column_bytes(from->query, column) : 0;
   return bytes;

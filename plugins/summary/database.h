@@ -14,7 +14,8 @@ typedef struct database {
   const char *table;
   uint64_t row; /* from 1 */
   uint64_t most_rows;
-  int column; /* the next to take */
+  uint64_t bytes_left; /* for texts and blobs */
+  int column;          /* the next to take */
   bool has_failed;
 } database;
 
