@@ -14,7 +14,9 @@ enum {
   PLACE_AT = FUNCTION_AT + FUNCTION_BITS,
   KIND_AT = PLACE_AT + PLACE_BITS
 };
-enum { BLOCK_WORDS = 4096, RECORD_WORDS = sizeof(xh_record) / sizeof(uint64_t) };
+enum { RECORD_WORDS = sizeof(xh_record) / sizeof(uint64_t) };
+// Each thread holds one block in memory, so blocks get smaller as threads get more.
+enum { MOST_BLOCK_WORDS = 4096, LEAST_BLOCK_WORDS = 64, WORDS_OF_ALL_THREADS = 1 << 20 };
 #define ESCAPE UINT64_MAX
 
 typedef struct block {
@@ -112,6 +114,12 @@ static inline bool pack(lane *thread, const xh_record *record, const piece *work
               : pack_whole(thread, record, work);
 }
 
+static inline bool is_full(const time_order *order, const lane *thread) {
+  size_t words = thread->words.count;
+  return words >= MOST_BLOCK_WORDS ||
+         (words >= LEAST_BLOCK_WORDS && words * order->lanes.count >= WORDS_OF_ALL_THREADS);
+}
+
 bool time_order_add(time_order *order, const piece *work, const record_list *records,
                     failure *error) {
   for (size_t i = 0; i < records->count; i++) {
@@ -119,7 +127,7 @@ bool time_order_add(time_order *order, const piece *work, const record_list *rec
     if (!XH_EXTEND(order->lanes, (size_t)record->thread + 1))
       return fail_memory(error);
     lane *thread = &order->lanes.items[record->thread];
-    if (thread->words.count >= BLOCK_WORDS && !spill(order, thread, error))
+    if (is_full(order, thread) && !spill(order, thread, error))
       return false;
     if (!pack(thread, record, work))
       return fail_memory(error);
