@@ -1,4 +1,5 @@
 #include "compare.h"
+#include "chance.h"
 #include <math.h>
 #include <xhost/kit/walk.h>
 
@@ -81,36 +82,81 @@ static void add_call(presence *to, uint64_t self) {
   to->self = xh_add_saturating(to->self, self);
 }
 
-static void add_typical_calls(reader *from, comparison *result) {
+static void add_other_calls(reader *from, comparison *result) {
   while (read_call(from)) {
-    if (!is_typical(result, from->duration))
+    if (is_in_tail(result, from->duration))
       continue;
-    add_call(&result->typical, from->duration);
-    for (size_t i = 0; i < from->parts.count; i++)
-      add_call(&result->causes.items[from->parts.items[i].path].typical, from->parts.items[i].self);
+    bool is_compared = is_typical(result, from->duration);
+    result->exposure = xh_add_saturating(result->exposure, from->duration);
+    if (is_compared)
+      add_call(&result->typical, from->duration);
+    for (size_t i = 0; i < from->parts.count; i++) {
+      cause *its = &result->causes.items[from->parts.items[i].path];
+      its->exposure = xh_add_saturating(its->exposure, from->parts.items[i].self);
+      if (is_compared)
+        add_call(&its->typical, from->parts.items[i].self);
+    }
   }
 }
 
-static void add_tail_calls(reader *from, comparison *result) {
+// The path with the most excess in one call. XH_NONE if none has any.
+typedef struct leader {
+  uint32_t path;
+  double excess;
+} leader;
+
+static leader find_leader(const reader *from, const comparison *result) {
+  leader best = {XH_NONE, 0};
+  for (size_t i = 0; i < from->parts.count; i++) {
+    part spent = from->parts.items[i];
+    double excess =
+        (double)spent.self -
+        mean_per_call(result->causes.items[spent.path].typical.self, result->typical.calls);
+    if (excess > best.excess)
+      best = (leader){spent.path, excess};
+  }
+  return best;
+}
+
+// Less excess than a whole call takes is ordinary variation, and no stall. A path that takes most
+// of every call cannot stand out however often it leads, so it must also be rare.
+static bool is_one_off(const comparison *result, leader first) {
+  if (first.excess <= (double)result->median)
+    return false;
+  const cause *its = &result->causes.items[first.path];
+  return its->is_rare && !its->stands_out;
+}
+
+static void add_tail_calls(reader *from, comparison *result, comparison *one_offs) {
   while (read_call(from)) {
     if (!is_in_tail(result, from->duration))
       continue;
-    add_call(&result->tail, from->duration);
-    cause *leader = NULL;
-    double most = 0;
-    for (size_t i = 0; i < from->parts.count; i++) {
-      part spent = from->parts.items[i];
-      cause *its = &result->causes.items[spent.path];
-      add_call(&its->tail, spent.self);
-      double excess = (double)spent.self - mean_per_call(its->typical.self, result->typical.calls);
-      if (excess > most) {
-        most = excess;
-        leader = its;
-      }
-    }
-    if (leader)
-      leader->leads++;
+    leader first = find_leader(from, result);
+    comparison *to = one_offs && is_one_off(result, first) ? one_offs : result;
+    add_call(&to->tail, from->duration);
+    for (size_t i = 0; i < from->parts.count; i++)
+      add_call(&to->causes.items[from->parts.items[i].path].tail, from->parts.items[i].self);
+    if (first.path != XH_NONE)
+      to->causes.items[first.path].leads++;
   }
+}
+
+// Deals the tail calls out anew, now that it is known which paths lead by chance.
+static void set_one_offs_apart(reader *from, comparison *result, comparison *one_offs) {
+  result->tail = (presence){0};
+  *one_offs = *result;
+  memset(&one_offs->causes, 0, sizeof one_offs->causes);
+  if (!XH_EXTEND(one_offs->causes, result->causes.count)) {
+    fail_memory(from);
+    return;
+  }
+  for (size_t i = 0; i < result->causes.count; i++) {
+    cause *its = &result->causes.items[i];
+    its->tail = (presence){0};
+    its->leads = 0;
+    one_offs->causes.items[i] = *its;
+  }
+  add_tail_calls(from, result, one_offs);
 }
 
 // Paths are numbered as the inputs first show them, which must not decide a tie.
@@ -137,7 +183,8 @@ static int compare_causes(const void *left_item, const void *right_item) {
   return order ? order : XH_COMPARE(left->place, right->place);
 }
 
-static void rank_causes(comparison *result) {
+// Returns the excess of all the calls together.
+static double rank_causes(comparison *result) {
   size_t count = 0;
   for (uint32_t path = 0; path < result->causes.count; path++) {
     cause its = result->causes.items[path];
@@ -154,16 +201,27 @@ static void rank_causes(comparison *result) {
     total += result->causes.items[i].excess;
   for (size_t i = 0; i < count; i++)
     result->causes.items[i].share = result->causes.items[i].excess / total;
+  return total * (double)result->tail.calls;
 }
 
-int32_t compare_tail(profiles *calls, double percentile, comparison *result) {
+static void rank_one_offs(comparison *one_offs, double other_excess) {
+  double excess = rank_causes(one_offs);
+  for (size_t i = 0; i < one_offs->causes.count; i++)
+    one_offs->causes.items[i].share *= excess / (excess + other_excess);
+}
+
+int32_t compare_tail(profiles *calls, double percentile, comparison *result, comparison *one_offs) {
   if (!XH_EXTEND(result->causes, calls->paths.count) || !place_by_name(calls, result->causes.items))
     return xh_out_of_memory(calls->host);
   reader from = {.calls = calls, .counts_off_cpu = result->counts_off_cpu};
   find_bounds(&from, percentile, result);
-  add_typical_calls(&from, result);
-  add_tail_calls(&from, result);
+  add_other_calls(&from, result);
+  add_tail_calls(&from, result, NULL);
+  if (weigh_leads(result) && one_offs)
+    set_one_offs_apart(&from, result, one_offs);
   free(from.parts.items);
-  rank_causes(result);
+  double excess = rank_causes(result);
+  if (one_offs)
+    rank_one_offs(one_offs, excess);
   return from.has_failed ? XH_FAILED : XH_OK;
 }

@@ -19,6 +19,26 @@ the excess.
 A recursive function's outermost calls are compared, and its inner calls are
 paths below them. Open and clipped calls are left out.
 
+## One-offs
+
+One stall of the machine can outweigh a cause that made many calls slow. But
+stalls strike a path as often as it runs, while a cause comes back to the same
+path. So the number of tail calls that each path leads in is tested against its
+share of the time outside the tail (binomial, at 5% over all paths). If some path
+*stands out* in that test with two calls or more, a tail call is set apart as a
+*one-off* when its leading path:
+
+- does not stand out,
+- leads in under a quarter of the tail calls, and
+- has more excess in this call than the median call takes.
+
+One-offs get a table of their own, and the first table ranks the rest of the
+tail. A warning says so if they hold most of the excess. A rare but real delay on
+a busy path looks the same as a stall: if it is the same path in every recording,
+suspect the code.
+
+## Pre-emption
+
 A trace bills a thread's wait for a CPU to whatever function it was in. If the
 input has off-CPU time, as uftrace's can, the tail is chosen and explained
 without it, and a second table shows its part in the tail of the whole
@@ -27,8 +47,11 @@ that the excess is *scattered* when any of these holds:
 
 - No path has 30% of it.
 - No path has 80%, and over 40% is spread like the time of a typical call.
-- Over half is on paths that typical calls take too, and that each lead in at
-  most two tail calls and under a quarter of them.
+- Over half is on paths that do not stand out, and that each lead in under half
+  of the tail calls.
+- Over half of the tail calls are one-offs.
+
+## Memory
 
 The input is read once. Each call's self times wait in a temporary file in
 *TMPDIR*, at 16 bytes a path.
@@ -46,8 +69,10 @@ JSON has *frequency*, *function*, *percentile*, *calls*, *scattered*, *median*, 
 (the duration at the percentile), *tail_calls*, *tail_sum*, *typical_calls*,
 *typical_sum* and *causes*, the largest first. A cause has *path* (names, from the
 function down), *share* (0 to 1), *excess*, *leads*, and its own part of the four
-counts and sums. *off_cpu* is null, or has *share* and the keys from *median* on for
-the whole durations. Times are ticks.
+counts and sums. *one_offs* and *off_cpu* are null, or have *share* and the keys from
+*median* on: the first for the calls set apart, which the outer figures leave out,
+the second for the whole durations. In both, and in their tables, shares are of
+the whole tail's excess. Times are ticks.
 
 # EXAMPLES
 

@@ -21,13 +21,6 @@ static size_t shown_count(const findings *found, const comparison *result) {
                                                          : result->causes.count;
 }
 
-static double off_cpu_share(const findings *found) {
-  double share = 0;
-  for (size_t i = 0; i < found->off_cpu.causes.count; i++)
-    share += found->off_cpu.causes.items[i].share;
-  return share;
-}
-
 static xh_label time_label(const findings *found, double ticks) {
   return xh_time_label(ticks, xh_trace_of(found->calls->host)->frequency);
 }
@@ -99,6 +92,16 @@ static void put_summary(xh_output *out, const findings *found) {
   }
   put_group(out, found, "typical", result->typical);
   put_group(out, found, "tail", result->tail);
+  if (found->one_offs.tail.calls)
+    put_group(out, found, "one-offs, set apart", found->one_offs.tail);
+}
+
+static bool put_one_offs(xh_output *out, const findings *found) {
+  xh_printf(out,
+            "\nThe one-offs hold %s of the whole tail's excess. Their paths lead no more\n"
+            "often than stalls of the machine would make them.\n",
+            xh_share_label(total_share(&found->one_offs), 1).text);
+  return put_table(out, found, &found->one_offs);
 }
 
 bool write_text(const findings *found) {
@@ -106,11 +109,13 @@ bool write_text(const findings *found) {
   put_summary(out, found);
   if (found->on_cpu.causes.count && !put_table(out, found, &found->on_cpu))
     return false;
+  if (found->one_offs.tail.calls && !put_one_offs(out, found))
+    return false;
   if (!found->calls->has_off_cpu)
     return true;
   xh_printf(out, "\nWith off-CPU time, p%.9g is %s, and %s of the excess is off the CPU.\n",
             found->percentile, time_label(found, (double)found->off_cpu.threshold).text,
-            xh_share_label(off_cpu_share(found), 1).text);
+            xh_share_label(total_share(&found->off_cpu), 1).text);
   return found->off_cpu.causes.count == 0 || put_table(out, found, &found->off_cpu);
 }
 
@@ -155,6 +160,14 @@ static bool put_comparison(xh_fields *outer, const findings *found, const compar
   return true;
 }
 
+static bool put_side(xh_output *out, const findings *found, const comparison *side) {
+  xh_fields fields = {.out = out};
+  xh_real_field(&fields, "share", total_share(side));
+  bool is_written = put_comparison(&fields, found, side);
+  xh_end_fields(&fields);
+  return is_written;
+}
+
 bool write_json(const findings *found) {
   const profiles *calls = found->calls;
   xh_fields fields = {.out = xh_primary_output(calls->host)};
@@ -164,12 +177,10 @@ bool write_json(const findings *found) {
   xh_put_unsigned(xh_field(&fields, "calls"), calls->call_count);
   xh_put(xh_field(&fields, "scattered"), found->is_scattered ? "true" : "false");
   bool is_written = put_comparison(&fields, found, &found->on_cpu);
-  if (xh_field_if(&fields, "off_cpu", calls->has_off_cpu)) {
-    xh_fields inner = {.out = fields.out};
-    xh_real_field(&inner, "share", off_cpu_share(found));
-    is_written = is_written && put_comparison(&inner, found, &found->off_cpu);
-    xh_end_fields(&inner);
-  }
+  if (xh_field_if(&fields, "one_offs", found->one_offs.tail.calls))
+    is_written &= put_side(fields.out, found, &found->one_offs);
+  if (xh_field_if(&fields, "off_cpu", calls->has_off_cpu))
+    is_written &= put_side(fields.out, found, &found->off_cpu);
   xh_end_fields(&fields);
   xh_put_char(fields.out, '\n');
   return is_written;

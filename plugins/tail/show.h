@@ -9,7 +9,8 @@ typedef struct findings {
   double percentile;
   uint64_t top;
   comparison on_cpu;
-  comparison off_cpu; // of the whole durations, with the off-CPU causes alone
+  comparison one_offs; // the calls set apart from that tail, with the paths that lead in them
+  comparison off_cpu;  // of the whole durations, with the off-CPU causes alone
   bool is_scattered;
 } findings;
 

@@ -1,6 +1,6 @@
 // The tail plugin: its options, and what it says about the strength of the evidence.
+#include "chance.h"
 #include "show.h"
-#include <math.h>
 
 enum { FORMAT_TEXT, FORMAT_JSON };
 enum { ENOUGH_TAIL_CALLS = 5 };
@@ -10,6 +10,7 @@ typedef struct state {
   double percentile;
   uint64_t top;
   uint32_t format;
+  uint32_t keeps_one_offs;
   profiles calls;
 } state;
 
@@ -18,6 +19,8 @@ static const xh_option options[] = {
      .help = "the function whose slow calls to explain"},
     {XH_OPTION("percentile", XH_NUMBER, state, percentile), .values = "P", .initial = "99",
      .minimum = 50, .maximum = 100, .help = "calls at or above this percentile are the tail"},
+    {XH_OPTION("keep-one-offs", XH_FLAG, state, keeps_one_offs),
+     .help = "rank the tail calls that look like stalls with the others"},
     {XH_OPTION("top", XH_INTEGER, state, top), .values = "N", .initial = "10",
      .help = "how many paths to show; 0 for all"},
     {XH_OPTION("format", XH_CHOICE, state, format), .letter = 'f', .values = "text|json",
@@ -36,26 +39,9 @@ static int32_t on_records(void *opaque, const xh_host *host, const xh_batch *bat
   return profiles_take(&((state *)opaque)->calls, batch->items);
 }
 
-// Pre-emption strikes a path as often as it runs. So its excess is spread like the time of a
-// typical call, and when it is rare, each path that it strikes leads in only a few tail calls.
-static bool is_scattered(const comparison *result) {
-  if (result->causes.count == 0)
-    return false;
-  double like_typical = 0;
-  double by_chance = 0;
-  for (size_t i = 0; i < result->causes.count; i++) {
-    const cause *its = &result->causes.items[i];
-    like_typical += fmin(its->share, mean_per_call(its->typical.self, result->typical.self));
-    if (its->typical.calls && its->leads <= 2 && its->leads * 4 < result->tail.calls)
-      by_chance += its->share;
-  }
-  double largest = result->causes.items[0].share;
-  return largest < 0.3 || (largest < 0.8 && like_typical > 0.4) || by_chance > 0.5;
-}
-
 static void report_doubts(const findings *found) {
   const xh_host *host = found->calls->host;
-  uint64_t tail_count = found->on_cpu.tail.calls;
+  uint64_t tail_count = found->on_cpu.tail.calls + found->one_offs.tail.calls;
   if (tail_count && tail_count < ENOUGH_TAIL_CALLS)
     xh_report(host, XH_WARNING,
               "the tail is only %u of %s calls, too few to tell a cause from chance; record more "
@@ -68,6 +54,11 @@ static void report_doubts(const findings *found) {
             ? "interrupts or a busy machine look like this, and a higher --percentile may help"
             : "pre-emption looks like this, and the input does not show it: record with "
               "fewer threads than idle cores, or try a higher --percentile");
+  else if (total_share(&found->one_offs) > 0.5)
+    xh_report(host, XH_WARNING,
+              "%s of the excess is scattered over one-offs, which the ranking leaves out; stalls "
+              "and pre-emption look like this, so record again on a quieter machine",
+              xh_share_label(total_share(&found->one_offs), 1).text);
 }
 
 static size_t count_roots(const profiles *calls) {
@@ -90,21 +81,33 @@ static void report_choices(const profiles *calls, const char *name) {
               xh_count_label(calls->partial_count).text);
 }
 
-static void keep_off_cpu_causes(const profiles *calls, comparison *result) {
+static bool is_off_cpu(const profiles *calls, const cause *its) {
+  return calls->paths.items[its->path].is_off_cpu;
+}
+
+static bool has_lead(const profiles *calls, const cause *its) {
+  (void)calls;
+  return its->leads;
+}
+
+static void keep_causes(const profiles *calls, comparison *result,
+                        bool (*is_kept)(const profiles *, const cause *)) {
   size_t count = 0;
   for (size_t i = 0; i < result->causes.count; i++)
-    if (calls->paths.items[result->causes.items[i].path].is_off_cpu)
+    if (is_kept(calls, &result->causes.items[i]))
       result->causes.items[count++] = result->causes.items[i];
   result->causes.count = count;
 }
 
 static int32_t explain(state *self, findings *found) {
   profiles *calls = &self->calls;
-  if (compare_tail(calls, self->percentile, &found->on_cpu) != XH_OK ||
-      (calls->has_off_cpu && compare_tail(calls, self->percentile, &found->off_cpu) != XH_OK))
+  comparison *one_offs = self->keeps_one_offs ? NULL : &found->one_offs;
+  if (compare_tail(calls, self->percentile, &found->on_cpu, one_offs) != XH_OK ||
+      (calls->has_off_cpu && compare_tail(calls, self->percentile, &found->off_cpu, NULL) != XH_OK))
     return XH_FAILED;
-  keep_off_cpu_causes(calls, &found->off_cpu);
-  found->is_scattered = is_scattered(&found->on_cpu);
+  keep_causes(calls, &found->one_offs, has_lead);
+  keep_causes(calls, &found->off_cpu, is_off_cpu);
+  found->is_scattered = is_scattered(&found->on_cpu, &found->one_offs);
   report_choices(calls, self->function);
   report_doubts(found);
   bool is_written = self->format == FORMAT_JSON ? write_json(found) : write_text(found);
@@ -128,6 +131,7 @@ static int32_t finish(void *opaque, const xh_host *host) {
     found.function = xh_name_of(host, self->calls.paths.items[0].function);
   int32_t status = explain(self, &found);
   free(found.on_cpu.causes.items);
+  free(found.one_offs.causes.items);
   free(found.off_cpu.causes.items);
   return status;
 }

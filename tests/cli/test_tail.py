@@ -38,10 +38,54 @@ def test_finds_the_planted_tail_and_not_the_decoy():
     assert not tail("handle_request", *trace).json["scattered"]
 
 
-@pytest.mark.parametrize("seed, count, odds", [(1, 4000, 0.02), (2, 4000, 0.05), (3, 3000, 0.001)])
+@pytest.mark.parametrize("seed, count, odds", [(1, 4000, 0.02), (2, 4000, 0.05)])
 def test_warns_of_pre_emption(seed, count, odds):
     result = tail("handle_request", *server(seed, count, odds))
     assert result.json["scattered"] and "pre-emption" in result.stderr
+
+
+def test_a_few_long_stalls_do_not_hide_the_planted_tail():
+    result = tail("handle_request", *server(3, 3000, 0.001))
+    assert result.json["causes"][0]["path"][-1] == "rehash" and "pre-emption" in result.stderr
+
+
+def stalled(rare_count, stalled_steps):
+    """1,000 calls of five equal steps. Ten are slow, for a rare callee or for a stall."""
+    def call(stalled_step=None, *rare):
+        return ("f", 0, *[(step, 100 + 9000 * (step == stalled_step)) for step in "abcde"], *rare)
+    return from_calls([call()] * 990 + [call(None, ("rare", 1000))] * rare_count
+                      + [call(step) for step in stalled_steps])
+
+
+def shares(side):
+    return {cause["path"][-1]: round(cause["share"], 3) for cause in side["causes"]}
+
+
+def test_stalls_are_set_apart_from_a_cause_that_recurs():
+    trace = stalled(6, "aabc")
+    result = tail("f", *trace)
+    found, one_offs = result.json, result.json["one_offs"]
+    assert (shares(found), found["tail_calls"], found["scattered"]) == ({"rare": 1}, 6, False)
+    assert "85.7% of the excess is scattered over one-offs" in result.stderr
+    assert shares(one_offs) == {"a": 0.429, "b": 0.214, "c": 0.214}
+    assert (one_offs["tail_calls"], one_offs["share"]) == (4, pytest.approx(36 / 42))
+    text = xhost("tail", "--function", "f", *trace).stdout
+    assert "one-offs, set apart: 4 calls, mean 9.50 µs" in text and "hold 85.7% of" in text
+    kept = tail("f", "--keep-one-offs", *trace).json
+    assert (shares(kept)["rare"], kept["one_offs"], kept["scattered"]) == (0.143, None, True)
+
+
+@pytest.mark.parametrize("rare_count, steps, first, set_apart, is_scattered", [
+    (0, "aaabbccdde", "a", 0, True),  # nothing stands out, so no lucky path is left alone
+    (1, "aabbccdde", "a", 0, True),  # once is no recurrence
+    (3, "aabbcde", "rare", 7, True),  # a cause, but of the smaller part of the tail
+    (6, "aaab", "a", 1, True),  # too often to set apart, too seldom to believe
+    (0, "aaaaaaaabc", "a", 2, False),  # a cause on a path that every call takes
+])
+def test_the_strength_of_the_evidence(rare_count, steps, first, set_apart, is_scattered):
+    found = tail("f", *stalled(rare_count, steps)).json
+    assert (found["causes"][0]["path"][-1], 10 - found["tail_calls"], found["scattered"]) == (
+        first, set_apart, is_scattered)
 
 
 def two_causes():
@@ -85,14 +129,15 @@ def test_random_traces_match_the_model(seed):
               for profile in slow for path in profile}
     excess = {path: amount for path, amount in excess.items() if amount > 0}
 
-    found = tail(1, "--percentile", 90, "--top", 0, write("trace.xray", basic_log(records))).json
+    found = tail(1, "--percentile", 90, "--top", 0, "--keep-one-offs",
+                 write("trace.xray", basic_log(records))).json
     assert (found["calls"], found["threshold"]) == (len(profiles), threshold)
     assert {tuple(int(name[1:]) for name in cause["path"]): (cause["share"], cause["tail_calls"])
             for cause in found["causes"]} == {
         path: pytest.approx((amount / sum(excess.values()), sum(path in each for each in slow)))
         for path, amount in excess.items()}
-    shares = [cause["share"] for cause in found["causes"]]
-    assert shares == sorted(shares, reverse=True)
+    ranked = [cause["share"] for cause in found["causes"]]
+    assert ranked == sorted(ranked, reverse=True)
 
 
 def test_off_cpu_time_is_counted_apart():
