@@ -5,6 +5,10 @@
 
 enum { FORMAT_SVG, FORMAT_FOLDED, FORMAT_SPEEDSCOPE, FORMAT_PPROF };
 
+// Folded stacks and pprof spell out each path, which in a deep recursion takes the square of the
+// depth. docs/limits.md has these limits.
+enum { MOST_SPELLED_FRAMES = 1 << 26, USUAL_LEVELS = 1 << 10 };
+
 typedef struct state {
   uint32_t format;
   uint32_t per_thread;
@@ -56,6 +60,31 @@ static bool limit_depth(xh_array nodes, uint64_t levels, node_list *copy) {
   return true;
 }
 
+// Of the paths that are deeper than usual, so that a wide tree is never cut.
+static uint64_t count_deep_frames(xh_array nodes, uint64_t levels) {
+  uint64_t frames = 0;
+  XH_EACH (xh_node, node, nodes)
+    if (node->depth >= USUAL_LEVELS && node->depth < levels)
+      frames += node->depth + 1;
+  return frames;
+}
+
+// 0 for all.
+static uint64_t levels_to_write(const state *self, const profile *calls) {
+  bool spells_paths = self->format == FORMAT_FOLDED || self->format == FORMAT_PPROF;
+  if (self->depth || !spells_paths ||
+      count_deep_frames(calls->nodes, UINT64_MAX) <= MOST_SPELLED_FRAMES)
+    return self->depth;
+  uint64_t levels = USUAL_LEVELS;
+  while (count_deep_frames(calls->nodes, 2 * levels) <= MOST_SPELLED_FRAMES)
+    levels *= 2;
+  xh_report(calls->host, XH_WARNING,
+            "the call paths are too deep to spell out; keeping %s levels, and counting deeper "
+            "calls as self time of the last; --depth overrides this",
+            xh_count_label(levels).text);
+  return levels;
+}
+
 static bool write_folded(const profile *calls) {
   return xh_put_folded(calls->out, calls->host, calls->nodes, XH_WALK_BY_NAME, 0);
 }
@@ -73,7 +102,8 @@ static int32_t finish(void *opaque, const xh_host *host) {
                    .nodes = xh_results(host)->tree(host, wanted_tree(self))};
   node_list shallow = {0};
   bool ok = !(title.output.flags & XH_OUTPUT_BROKEN);
-  if (ok && self->depth && (ok = limit_depth(calls.nodes, self->depth, &shallow)))
+  uint64_t levels = levels_to_write(self, &calls);
+  if (ok && levels && (ok = limit_depth(calls.nodes, levels, &shallow)))
     calls.nodes = XH_VIEW(shallow);
   ok = ok && writers[self->format](&calls);
   free(shallow.items);

@@ -131,6 +131,16 @@ def test_a_recursion_100000_deep():
         199_999)
 
 
+def test_paths_too_deep_to_spell_out_are_cut_and_keep_their_total():
+    trace = write("deep.xray", basic_log(recursion(100_000)))
+    result = xhost("flame", "-f", "folded", trace)
+    figures = [int(line.rpartition(b" ")[2]) for line in result.bytes.splitlines()]
+    assert (len(figures), sum(figures)) == (8192, 199_999)
+    assert "keeping 8,192 levels" in result.stderr
+    assert "keeping 8,192 levels" in xhost("flame", "-f", "pprof", trace).stderr
+    assert xhost("flame", "-f", "folded", "--depth", 9, trace).stderr == ""
+
+
 def test_the_svg_has_a_still_picture_in_which_names_are_text():
     trace = from_calls([(HOSTILE, 10, ("]]>&amp;\x01", 30))])
     root = ElementTree.fromstring(xhost("flame", "--title", "<a & b>", *trace).bytes)
