@@ -2,6 +2,7 @@
 #include "check/check_plugin.h"
 #include "cli/command_line.h"
 #include "cli/config.h"
+#include "cli/describe.h"
 #include "cli/help.h"
 #include "compat/compat.h"
 #include "host/job.h"
@@ -51,6 +52,8 @@ static bool prepare(program *self, xh_output *out, failure *error) {
   case ACTION_VERSION:
     xh_printf(out, "xhost %s (plugin ABI %u)\n", XHOST_VERSION, XH_ABI_MAJOR);
     return true;
+  case ACTION_DESCRIBE:
+    return describe(out, &self->wanted, &self->plugins, error);
   case ACTION_LIST_PLUGINS:
     help_list_plugins(out, &self->plugins);
     return true;

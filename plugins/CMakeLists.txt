@@ -3,6 +3,7 @@ function(xhost_bundle_plugin name)
   xhost_add_plugin(${name} ${ARGN})
   set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/plugins)
   install(TARGETS ${name} DESTINATION ${XHOST_HOME}/plugins)
+  set_property(GLOBAL APPEND PROPERTY XHOST_BUNDLED_PLUGINS ${name})
 endfunction()
 
 include(embed.cmake)

@@ -1,5 +1,6 @@
 #include "cli/command_line.h"
 
+#include "cli/actions.h"
 #include "cli/config.h"
 #include "cli/host_options.h"
 #include "cli/options.h"
@@ -18,15 +19,8 @@ typedef struct parser {
   size_t config_steps; // the first of the plan's steps
   bool names_plugins;  // somewhere, with --plugin
   bool has_seen_operand;
+  bool only_describes; // the words are still being typed, so nothing in them may take effect
 } parser;
-
-static const struct {
-  const char *word;
-  plan_action action;
-} actions[] = {{"--help", ACTION_HELP},
-               {"--version", ACTION_VERSION},
-               {"--list-plugins", ACTION_LIST_PLUGINS},
-               {"--print-config", ACTION_PRINT_CONFIG}};
 
 // The value of `--name=value` or `--name value` at `words`, or NULL.
 static const char *value_at(char **words, const char *name) {
@@ -49,7 +43,7 @@ static bool look_ahead(parser *line) {
     config = config ? config : value_at(at, "--config");
     line->names_plugins |= value_at(at, "--plugin") != NULL;
   }
-  if (config && !config_read(config, wanted, line->error))
+  if (config && !line->only_describes && !config_read(config, wanted, line->error))
     return false;
   line->config_steps = wanted->steps.count;
   bool takes_folders_from_file = line->plugins->folders.count == 0;
@@ -115,8 +109,7 @@ static bool refuse_option(parser *line, const char *word, const char *name) {
   xh_suggestion suggestion = {.typed = name};
   options_consider(line->step_options, &suggestion);
   options_consider(host_option_table(), &suggestion);
-  for (size_t i = 0; i < sizeof actions / sizeof *actions; i++)
-    xh_consider(&suggestion, actions[i].word + 2);
+  options_consider(host_action_table(), &suggestion);
   xh_consider(&suggestion, "plugin");
   if (suggestion.best)
     return fail_usage(line->error, "%s has no option %s; did you mean --%s?", line->step->plugin,
@@ -161,14 +154,20 @@ static bool take_value(parser *line, found_option found, const char *value) {
                   line->error);
 }
 
+static bool take_action(parser *line, plan_action action) {
+  if (line->only_describes)
+    return true;
+  if (action == ACTION_DESCRIBE)
+    return fail_usage(line->error, "--describe must be the first word");
+  line->wanted->action = action;
+  line->wanted->help_step = line->step;
+  return true;
+}
+
 static bool read_long_option(parser *line, const char *word) {
-  for (size_t i = 0; i < sizeof actions / sizeof *actions; i++) {
-    if (strcmp(word, actions[i].word) == 0 && !option_named(line->step_options, word + 2)) {
-      line->wanted->action = actions[i].action;
-      line->wanted->help_step = line->step;
-      return true;
-    }
-  }
+  const host_action *asked = (const host_action *)option_named(host_action_table(), word + 2);
+  if (asked && asked->option.type == XH_FLAG && !option_named(line->step_options, word + 2))
+    return take_action(line, asked->action);
   const char *equals = strchr(word, '=');
   const char *value = equals ? equals + 1 : NULL;
   const char *flag = arena_printf(&line->wanted->text, "%.*s", (int)strcspn(word, "="), word);
@@ -176,7 +175,7 @@ static bool read_long_option(parser *line, const char *word) {
     return fail_memory(line->error);
   const char *name = flag + 2;
   if (strcmp(name, "check-plugin") == 0)
-    line->wanted->action = ACTION_CHECK_PLUGIN;
+    take_action(line, ACTION_CHECK_PLUGIN);
   if (strcmp(name, "plugin") == 0 || strcmp(name, "check-plugin") == 0)
     return value || *line->words ? enter_plugin(line, value ? value : *line->words++)
                                  : fail_usage(line->error, "%s needs a plugin's name", flag);
@@ -245,6 +244,9 @@ bool command_line_read(char **words, plan *wanted, loader *plugins, failure *err
   parser line = {.words = words, .wanted = wanted, .plugins = plugins, .error = error};
   if (!*words)
     return fail_usage(error, "nothing to do; try `xhost -m PROGRAM TRACE`, or `xhost --help`");
+  line.only_describes = strcmp(*words, "--describe") == 0;
+  if (line.only_describes)
+    wanted->action = ACTION_DESCRIBE;
   bool is_good = look_ahead(&line);
   for (bool has_options = true; is_good && *line.words && wanted->action != ACTION_HELP;) {
     const char *word = *line.words++;

@@ -1,4 +1,4 @@
-/* Runs as INI files; docs/config.md has the format. */
+/* Runs as INI files; docs/man/config.scd has the format. */
 #ifndef CLI_CONFIG_H
 #define CLI_CONFIG_H
 

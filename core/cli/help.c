@@ -1,5 +1,6 @@
 #include "cli/help.h"
 
+#include "cli/actions.h"
 #include "cli/host_options.h"
 #include "cli/values.h"
 #include "input/sources.h"
@@ -67,14 +68,8 @@ static void put_options(xh_output *out, xh_array options) {
   }
 }
 
-static int compare_names(const void *left, const void *right) {
-  return strcmp((*(loaded_plugin *const *)left)->head.name,
-                (*(loaded_plugin *const *)right)->head.name);
-}
-
 static void put_plugins(xh_output *out, loader *plugins, uint32_t role) {
   loader_load_all(plugins);
-  XH_SORT(plugins->loaded, compare_names);
   for (size_t i = 0; i < plugins->loaded.count; i++) {
     const xh_head *head = &plugins->loaded.items[i]->head;
     if (head->role == role)
@@ -97,12 +92,7 @@ void help_for_host(xh_output *out, loader *plugins) {
   xh_put(out, "\nHost options, which go anywhere:\n");
   put_options(out, host_option_table());
   xh_put(out, "\nInstead of a run:\n");
-  put_entry(out, "    --print-config", HELP_COLUMN, "write this run as an INI file");
-  put_entry(out, "    --list-plugins", HELP_COLUMN, "list the plugins and input formats");
-  put_entry(out, "    --check-plugin FILE", HELP_COLUMN,
-            "test a plugin against the rules of the ABI");
-  put_entry(out, "    --version", HELP_COLUMN, "print the version");
-  put_entry(out, "-h, --help", HELP_COLUMN, "print this");
+  put_options(out, host_action_table());
   xh_put(out, "\nExit status: 0 done, 1 failed, 2 wrong usage, 3 diff found a regression.\n");
 }
 

@@ -32,6 +32,7 @@ typedef enum plan_action {
   ACTION_HELP, /* of `help_step`, or of the host if that is NULL */
   ACTION_VERSION,
   ACTION_LIST_PLUGINS,
+  ACTION_DESCRIBE,
   ACTION_PRINT_CONFIG,
   ACTION_CHECK_PLUGIN,
   ACTION_NONE, /* all has been done, as after another tool's --help */

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-static const translator *const translators[] = {
+const translator *const translators[] = {
     &llvm_xray_translator,
     &bolt_heatmap_translator,
     &create_llvm_prof_translator,

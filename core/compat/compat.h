@@ -13,6 +13,9 @@ typedef struct translator {
   bool (*translate)(char **words, plan *wanted, xh_output *out, failure *error);
 } translator;
 
+/* Ends with NULL. */
+extern const translator *const translators[];
+
 /* By the tool's name, which may have a version behind it as in llvm-xray-22. NULL if none. */
 const translator *translator_for(const char *name);
 

@@ -145,6 +145,11 @@ const loaded_plugin *loader_load(loader *plugins, const char *name, failure *err
 
 static int names_library(const struct dirent *entry) { return is_library_name(entry->d_name); }
 
+static int compare_names(const void *left, const void *right) {
+  return strcmp((*(loaded_plugin *const *)left)->head.name,
+                (*(loaded_plugin *const *)right)->head.name);
+}
+
 void loader_load_all(loader *plugins) {
   if (plugins->has_loaded_all)
     return;
@@ -163,6 +168,7 @@ void loader_load_all(loader *plugins) {
     if (count >= 0)
       free(entries);
   }
+  XH_SORT(plugins->loaded, compare_names);
 }
 
 const char *loader_suggest(loader *plugins, const char *typed) {

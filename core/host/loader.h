@@ -45,7 +45,8 @@ const loaded_plugin *loader_load(loader *plugins, const char *name, failure *err
 const loaded_plugin *loader_adopt(loader *plugins, const xh_head *head, failure *error);
 /* Whether a plugin or a built-in command has this name, which has no slash. */
 bool loader_has(const loader *plugins, const char *name);
-/* Loads the built-in commands and every plugin in the folders, passing over what fails. */
+/* Loads the built-in commands and every plugin in the folders, passing over what fails, and sorts
+ * them by name. */
 void loader_load_all(loader *plugins);
 /* The name of an analysis plugin that is like `typed`, or NULL. */
 const char *loader_suggest(loader *plugins, const char *typed);

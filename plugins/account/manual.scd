@@ -62,4 +62,4 @@ The worst tails, for a spreadsheet:
 
 # SEE ALSO
 
-*xhost*(1), *xhost-graph*(1), *xhost-stack*(1)
+*xhost-trace*(1), *xhost-graph*(1), *xhost-stack*(1)

@@ -70,4 +70,4 @@ What every thread was running 1.5 seconds in:
 
 # SEE ALSO
 
-*xhost*(1), *xhost-tail*(1), *xhost-tree*(1)
+*xhost-trace*(1), *xhost-tail*(1), *xhost-tree*(1)

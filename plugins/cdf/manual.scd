@@ -48,4 +48,4 @@ Both pictures in one pass:
 
 # SEE ALSO
 
-*xhost*(1), *xhost-heatmap*(1)
+*xhost-trace*(1), *xhost-heatmap*(1)

@@ -79,4 +79,4 @@ xhost diff --fail-above 10 -f markdown -o diff.md \\
 
 # SEE ALSO
 
-*xhost*(1), *xhost-graph-diff*(1), *xhost-tail*(1)
+*xhost-trace*(1), *xhost-graph-diff*(1), *xhost-tail*(1)

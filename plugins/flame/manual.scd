@@ -63,4 +63,4 @@ xhost flame -f pprof -m app -o app.pb.gz app.xray && go tool pprof -top app.pb.g
 
 # SEE ALSO
 
-*xhost*(1), *xhost-report*(1), *xhost-tree*(1)
+*xhost-trace*(1), *xhost-report*(1), *xhost-tree*(1)

@@ -39,4 +39,4 @@ removed is red, and *--name-width* counts bytes and takes 0 literally.
 
 # SEE ALSO
 
-*xhost*(1), *xhost-graph*(1), *xhost-diff*(1)
+*xhost-trace*(1), *xhost-graph*(1), *xhost-diff*(1)

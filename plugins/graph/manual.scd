@@ -51,4 +51,4 @@ The 99th percentile of each way into and out of a function:
 
 # SEE ALSO
 
-*xhost*(1), *xhost-graph-diff*(1), *dot*(1)
+*xhost-trace*(1), *xhost-graph-diff*(1), *dot*(1)

@@ -118,4 +118,4 @@ xhost heatmap -f svg -o part.svg --min-address 0x900000 --max-address 0x9fffff p
 
 # SEE ALSO
 
-*xhost*(1), *xhost-cdf*(1)
+*xhost-trace*(1), *xhost-cdf*(1)

@@ -43,4 +43,4 @@ JSON has these keys. What the input cannot give is null.
 
 # SEE ALSO
 
-*xhost*(1), *xhost-account*(1)
+*xhost-trace*(1), *xhost-account*(1)

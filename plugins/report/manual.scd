@@ -73,4 +73,4 @@ xhost report --title 'After the fix' -o report.html perf.data
 
 # SEE ALSO
 
-*xhost*(1), *xhost-account*(1), *xhost-flame*(1)
+*xhost-trace*(1), *xhost-account*(1), *xhost-flame*(1)

@@ -45,4 +45,4 @@ time that was seen. For samples, all figures count samples.
 
 # SEE ALSO
 
-*xhost*(1), *xhost-flame*(1), *xhost-tree*(1)
+*xhost-trace*(1), *xhost-flame*(1), *xhost-tree*(1)

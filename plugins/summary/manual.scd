@@ -71,4 +71,4 @@ Merge, and ask with SQL:
 
 # SEE ALSO
 
-*xhost*(1), *xhost-fleet*(1)
+*xhost-trace*(1), *xhost-fleet*(1)

@@ -80,4 +80,4 @@ the whole tail's excess. Times are ticks.
 
 # SEE ALSO
 
-*xhost*(1), *xhost-calls*(1) for the slow calls themselves
+*xhost-trace*(1), *xhost-calls*(1) for the slow calls themselves

@@ -68,4 +68,4 @@ Who calls *copy_buf*, and what it costs each of them:
 
 # SEE ALSO
 
-*xhost*(1), *xhost-calls*(1), *xhost-flame*(1)
+*xhost-trace*(1), *xhost-calls*(1), *xhost-flame*(1)
