@@ -1,4 +1,4 @@
-/* Pairs entries with exits, by the rules in docs/damaged-traces.md. */
+/* Pairs entries with exits, by the rules in docs/accountant.md. */
 #ifndef ACCOUNTANT_PAIRING_H
 #define ACCOUNTANT_PAIRING_H
 

@@ -16,6 +16,9 @@ const named_kind range_kinds[RANGE_KINDS] = {{"address", XH_RANGES_ADDRESSES},
 const uint32_t content_flags[CONTENT_FLAGS] = {XH_INPUT_TREE, XH_INPUT_DURATIONS, XH_INPUT_RANGES,
                                                XH_INPUT_SAMPLED};
 
+const uint32_t range_flags[RANGE_FLAGS] = {XH_ADDRESS_KERNEL, XH_ADDRESS_FILE_OFFSET,
+                                           XH_RUN_IS_CUT};
+
 #define STATS(field) offsetof(xh_stats, field)
 const size_t stats_figures[STATS_FIGURES] = {
     STATS(count),         STATS(sum),           STATS(self),       STATS(outermost), STATS(min),

@@ -15,11 +15,13 @@ typedef struct named_kind {
   uint32_t value;
 } named_kind;
 
-enum { GROUPINGS = 5, RANGE_KINDS = 4, CONTENT_FLAGS = 4 };
+enum { GROUPINGS = 5, RANGE_KINDS = 4, CONTENT_FLAGS = 4, RANGE_FLAGS = 3 };
 extern const named_kind groupings[GROUPINGS];
 extern const named_kind range_kinds[RANGE_KINDS];
 /* XH_INPUT_*, in the order of the columns of `trace`. */
 extern const uint32_t content_flags[CONTENT_FLAGS];
+/* In the order of the columns of `ranges`. */
+extern const uint32_t range_flags[RANGE_FLAGS];
 
 /* The offsets of the 64-bit fields with which the rows of `stats` and `nodes` end. */
 enum { STATS_FIGURES = 13, NODE_FIGURES = 11 };

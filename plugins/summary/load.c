@@ -177,8 +177,8 @@ static void load_range(loader *self) {
   xh_range range = {0};
   uint32_t kind = take_kind(self, range_kinds, RANGE_KINDS);
   range.module = take_optional_reference(self, &self->modules, 0);
-  range.flags = take_number(self->from) ? XH_ADDRESS_KERNEL : 0;
-  range.flags |= take_number(self->from) ? XH_ADDRESS_FILE_OFFSET : 0;
+  for (size_t flag = 0; flag < RANGE_FLAGS; flag++)
+    range.flags |= take_number(self->from) ? range_flags[flag] : 0;
   range.start = take_number(self->from);
   range.end = take_number(self->from);
   range.count = take_number(self->from);

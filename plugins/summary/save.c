@@ -201,14 +201,14 @@ static void save_nodes(writer *to) {
 }
 
 static void save_ranges(writer *to) {
-  begin_table(to, "ranges", 7);
+  begin_table(to, "ranges", 5 + RANGE_FLAGS);
   for (size_t i = 0; i < RANGE_KINDS; i++) {
     xh_array ranges = xh_results(to->host)->ranges(to->host, range_kinds[i].value);
     XH_EACH (xh_range, range, ranges) {
       put_text(to, range_kinds[i].name);
       put_number_if(to, range->module, range->module);
-      put_number(to, (range->flags & XH_ADDRESS_KERNEL) != 0);
-      put_number(to, (range->flags & XH_ADDRESS_FILE_OFFSET) != 0);
+      for (size_t flag = 0; flag < RANGE_FLAGS; flag++)
+        put_number(to, (range->flags & range_flags[flag]) != 0);
       put_number(to, range->start);
       put_number(to, range->end);
       put_number(to, range->count);

@@ -92,6 +92,7 @@ CREATE TABLE ranges (
   module INTEGER REFERENCES modules,
   is_kernel INTEGER NOT NULL,
   is_file_offset INTEGER NOT NULL, -- the module's file was missing, so these are offsets into it
+  is_cut INTEGER NOT NULL, -- a run that ends at the edge of the kernel
   start INTEGER NOT NULL,
   end INTEGER NOT NULL,
   count INTEGER NOT NULL

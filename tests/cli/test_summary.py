@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from harness import DATA, account, write, xhost
+from perfdata import KERNEL, Binary, Recording, branch_stacks
 from traces import basic_log, events, random_trace, yaml_map
 
 RESULTS = [["account", "-f", "json"], ["account", "--per-thread", "-f", "csv"],
@@ -182,3 +183,17 @@ def test_version_1_files_open_whole(name, case, binary, recording):
     runs = [RESULTS[0], RESULTS[2 if name == "calls" else 4], RESULTS[3], ["cdf", "-f", "csv"]]
     assert results(DATA / f"summary/version-1-{name}.xsum", runs=runs) == results(
         "-m", DATA / case / binary, DATA / case / recording, runs=runs)
+
+
+def test_branch_stacks_keep_their_runs_at_the_kernels_edge():
+    demo = Binary(DATA / "perf/dwarf5/demo")
+    recording = Recording(branches=True)
+    process = recording.start(demo)
+    hot = demo["hot"]
+    for stack in branch_stacks(demo, seed=1, count=40):
+        process.sample(hot, branches=[(stack[0][1] + 70, KERNEL), *stack])
+    inputs = ["-m", DATA / "perf/dwarf5/demo", recording.write()]
+    runs = [["cdf", "-f", "csv"], ["autofdo"]]
+    stored = summary(*inputs)
+    assert query(stored, "SELECT count(*) FROM ranges WHERE is_cut") != [(0,)]
+    assert results(*inputs[:2], stored, runs=runs) == results(*inputs, runs=runs)

@@ -1,0 +1,23 @@
+---
+- { id: 1, address: 0x245A0, function: 0x245A0, kind: function-enter, always-instrument: false, function-name: checksum, version: 2 }
+- { id: 1, address: 0x245E2, function: 0x245A0, kind: function-exit, always-instrument: false, function-name: checksum, version: 2 }
+- { id: 2, address: 0x245F0, function: 0x245F0, kind: function-enter, always-instrument: false, function-name: copy_buf, version: 2 }
+- { id: 2, address: 0x24622, function: 0x245F0, kind: function-exit, always-instrument: false, function-name: copy_buf, version: 2 }
+- { id: 3, address: 0x24630, function: 0x24630, kind: function-enter, always-instrument: false, function-name: parse, version: 2 }
+- { id: 3, address: 0x24672, function: 0x24630, kind: function-exit, always-instrument: false, function-name: parse, version: 2 }
+- { id: 4, address: 0x24680, function: 0x24680, kind: function-enter, always-instrument: false, function-name: rehash, version: 2 }
+- { id: 4, address: 0x246C2, function: 0x24680, kind: function-exit, always-instrument: false, function-name: rehash, version: 2 }
+- { id: 5, address: 0x246D0, function: 0x246D0, kind: function-enter, always-instrument: false, function-name: cache_lookup, version: 2 }
+- { id: 5, address: 0x2472C, function: 0x246D0, kind: function-exit, always-instrument: false, function-name: cache_lookup, version: 2 }
+- { id: 6, address: 0x24740, function: 0x24740, kind: function-enter, always-instrument: false, function-name: render, version: 2 }
+- { id: 6, address: 0x2477C, function: 0x24740, kind: function-exit, always-instrument: false, function-name: render, version: 2 }
+- { id: 6, address: 0x24792, function: 0x24740, kind: function-exit, always-instrument: false, function-name: render, version: 2 }
+- { id: 7, address: 0x247A0, function: 0x247A0, kind: function-enter, always-instrument: false, function-name: handle_request, version: 2 }
+- { id: 7, address: 0x247C6, function: 0x247A0, kind: function-exit, always-instrument: false, function-name: handle_request, version: 2 }
+- { id: 8, address: 0x247E0, function: 0x247E0, kind: function-enter, always-instrument: false, function-name: log_flush, version: 2 }
+- { id: 8, address: 0x247F8, function: 0x247E0, kind: function-exit, always-instrument: false, function-name: log_flush, version: 2 }
+- { id: 9, address: 0x24810, function: 0x24810, kind: function-enter, always-instrument: false, function-name: worker, version: 2 }
+- { id: 9, address: 0x24876, function: 0x24810, kind: function-exit, always-instrument: false, function-name: worker, version: 2 }
+- { id: 10, address: 0x24890, function: 0x24890, kind: function-enter, always-instrument: false, function-name: main, version: 2 }
+- { id: 10, address: 0x24954, function: 0x24890, kind: function-exit, always-instrument: false, function-name: main, version: 2 }
+...
