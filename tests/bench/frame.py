@@ -76,7 +76,8 @@ class Bench:
             return f"{cost.seconds:.3g} s, {cost.megabytes:,.0f} MB"
         if not met:
             self.misses.append(what)
-        cells = [what, shown(ours), beside, shown(theirs), result, goal + ("" if met else " MISSED")]
+            goal += " MISSED"
+        cells = [what, shown(ours), beside, shown(theirs), result, goal]
         print("| " + " | ".join(cells) + " |", flush=True)
 
     def faster(self, what, command, beside, peer, times=None, memory=None):

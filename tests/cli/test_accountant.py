@@ -55,7 +55,8 @@ def figures(calls):
             "min": durations[0], "median": durations[count // 2], "p90": durations[count * 9 // 10],
             "p99": durations[count * 99 // 100], "p999": durations[count * 999 // 1000],
             "max": durations[-1],
-            "outermost": sum(call.duration for call in calls if call.path[-1] not in call.path[:-1])}
+            "outermost": sum(call.duration for call in calls
+                             if call.path[-1] not in call.path[:-1])}
 
 
 def assert_stats_match(records, *arguments):

@@ -47,7 +47,8 @@ def test_files_as_people_save_them(text):
     (CLEAN + 'focus = "a\n', "run.ini:7: the closing \" is missing"),
     (CLEAN + "focus = “a”\n", "run.ini:7: the value begins with a curly quote"),
     ("jobs = 2\n" + CLEAN, "run.ini:1: 'jobs' comes before any section"),
-    (CLEAN.replace("input", "inputs"), "run.ini:2: [run] has no key 'inputs'; did you mean 'input'"),
+    (CLEAN.replace("input", "inputs"),
+     "run.ini:2: [run] has no key 'inputs'; did you mean 'input'"),
     (CLEAN.replace("\n", "\r"), "run.ini:1: lines end in a lone carriage return"),
     (CLEAN.encode("utf-16"), "UTF-16")])
 def test_mistakes_are_refused_before_any_trace_is_read(text, expected):
@@ -73,7 +74,8 @@ def test_the_command_line_overrides_the_file(override):
 
 def test_inputs_on_the_command_line_replace_those_of_the_file():
     other = write("other", basic_log(events("+1 1, -1 100")))
-    assert configured(CLEAN, other).stdout == xhost("graph", "-e", "sum", "-m", "job/map", other).stdout
+    expected = xhost("graph", "-e", "sum", "-m", "job/map", other).stdout
+    assert configured(CLEAN, other).stdout == expected
 
 
 def test_a_printed_config_repeats_the_run_from_anywhere():
@@ -88,7 +90,8 @@ def test_a_printed_config_repeats_the_run_from_anywhere():
     xhost("--config", write("else/where.ini", printed))
     names = sorted(path.name for path in Path("direct").iterdir())
     assert len(names) == 4
-    assert all(Path("out", name).read_bytes() == Path("direct", name).read_bytes() for name in names)
+    for name in names:
+        assert Path("out", name).read_bytes() == Path("direct", name).read_bytes()
     assert xhost("--config", "else/where.ini", "--print-config").stdout == printed
 
 

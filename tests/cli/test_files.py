@@ -52,7 +52,8 @@ def test_clashes_are_refused_up_front(arguments, cause):
 def test_output_dir_names_files_by_plugin_and_format():
     xhost("--output-dir", "a/b", "--plugin", "graph", "--plugin", "account", "-f", "csv",
           "--plugin", "graph:slow", "--plugin", "graph", write("t", LOG))
-    assert sorted(os.listdir("a/b")) == ["account.csv", "graph-2.dot", "graph-slow.dot", "graph.dot"]
+    assert sorted(os.listdir("a/b")) == [
+        "account.csv", "graph-2.dot", "graph-slow.dot", "graph.dot"]
 
 
 def test_an_output_keeps_its_mode_and_its_link():
@@ -67,7 +68,8 @@ def test_an_output_keeps_its_mode_and_its_link():
 def test_an_output_that_the_shell_opened_is_appended_to():
     write("log", "kept\n")
     with open("log", "a") as log:
-        subprocess.run([XHOST, "graph", "-o", "/dev/stdout", write("t", LOG)], stdout=log, check=True)
+        subprocess.run([XHOST, "graph", "-o", "/dev/stdout", write("t", LOG)],
+                       stdout=log, check=True)
     assert Path("log").read_text().startswith("kept\ndigraph")
 
 
@@ -77,7 +79,7 @@ def test_a_full_disk():
     write("out", "old")
     before = folder_contents()
     stderr = xhost("convert", "-f", "yaml", "--sort=false", trace, "-o", "out", status=1,
-                   preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9999, 9999))).stderr
+                   preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (999, 999))).stderr
     assert "cannot write out" in stderr and folder_contents() == before
 
 

@@ -14,6 +14,8 @@ def test_each_section_writes_its_file(config):
     text = config.read_text()
     usage = re.search(rf"xhost --config {config.name} --output-dir out -m PROGRAM (\S+)", text)
     case, program, trace = INPUTS[usage[1]]
-    xhost("--config", config, "--output-dir", "out", "-m", DATA / case / program, DATA / case / trace)
+    xhost("--config", config, "--output-dir", "out", "-m", DATA / case / program,
+          DATA / case / trace)
     sections = [name.replace(":", "-") for name in re.findall(r"^\[(.*)\]", text, re.MULTILINE)]
-    assert sorted(path.stem for path in Path("out").iterdir() if path.stat().st_size) == sorted(sections)
+    written = [path.stem for path in Path("out").iterdir() if path.stat().st_size]
+    assert sorted(written) == sorted(sections)

@@ -25,7 +25,8 @@ def summary(*arguments):
 
 def results(*arguments, runs=RESULTS):
     folder = Path(f"out{next(numbers)}")
-    xhost("--output-dir", folder, *[word for run in runs for word in ("--plugin", *run)], *arguments)
+    plugins = [word for run in runs for word in ("--plugin", *run)]
+    xhost("--output-dir", folder, *plugins, *arguments)
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
@@ -145,7 +146,8 @@ def test_views():
 
 
 @pytest.mark.parametrize("change, cause", [
-    ("PRAGMA user_version = 2", "format version 2"), ("PRAGMA application_id = 5", "no xhost summary"),
+    ("PRAGMA user_version = 2", "format version 2"),
+    ("PRAGMA application_id = 5", "no xhost summary"),
     ("DROP TABLE nodes", "no such table"), ("DELETE FROM trace", "trace, row 1"),
     ("DELETE FROM functions WHERE id = 1", "refers to a row that is missing"),
     ("UPDATE stats SET count = count + 1", "not that of value_counts"),
@@ -164,7 +166,8 @@ def test_a_changed_database_is_refused_and_left_untouched(change, cause):
 
 @pytest.mark.parametrize("size", [16, 99, 100, 4096, -1])
 def test_a_cut_summary(size):
-    assert "cut" in xhost(write("cut", summary(FIB / "fib.xray").read_bytes()[:size]), status=1).stderr
+    part = write("part", summary(FIB / "fib.xray").read_bytes()[:size])
+    assert "is cut" in xhost(part, status=1).stderr
 
 
 def test_a_summary_that_a_viewer_has_touched_or_a_pipe_carries():
@@ -177,7 +180,8 @@ def test_a_summary_that_a_viewer_has_touched_or_a_pipe_carries():
 
 
 @pytest.mark.parametrize("name, case, binary, recording", [
-    ("calls", "xray/exception", "exc.elf", "exc.xray"), ("samples", "perf/callchain", "demo", "perf.data")])
+    ("calls", "xray/exception", "exc.elf", "exc.xray"),
+    ("samples", "perf/callchain", "demo", "perf.data")])
 def test_version_1_files_open_whole(name, case, binary, recording):
     """These files are never made again: they stand for what users have stored."""
     runs = [RESULTS[0], RESULTS[2 if name == "calls" else 4], RESULTS[3], ["cdf", "-f", "csv"]]

@@ -28,7 +28,8 @@ def test_a_bad_trace_and_a_killed_worker_then_a_second_run(good):
                      f'mkdir {here}/killed 2>/dev/null && kill -9 $PPID && exit 1\n'
                      f'exec {XHOST} "$@"\n').chmod(0o755)
     command = [FLEET, "--xhost", "./wrapper", "--workers", 2, "-m", "app", "-o", "all.xsum"]
-    result = run(*command, *good[:18], good[0].resolve(), "traces/bad.xray", "traces/gone", status=1)
+    result = run(*command, *good[:18], good[0].resolve(), "traces/bad.xray",
+                 "traces/gone", status=1)
     assert Path("killed").exists()
     assert re.findall(r"failed: .*/traces/(.*?): (\w+)", result.stderr) == [
         ("bad.xray", "not"), ("gone", "No")]
@@ -45,7 +46,8 @@ def test_a_bad_trace_and_a_killed_worker_then_a_second_run(good):
 
 def test_the_output_may_not_be_a_trace(good):
     before = good[0].read_bytes()
-    assert "one of the traces" in run(FLEET, "--xhost", XHOST, "-o", good[0], *good, status=1).stderr
+    result = run(FLEET, "--xhost", XHOST, "-o", good[0], *good, status=1)
+    assert "one of the traces" in result.stderr
     assert good[0].read_bytes() == before
 
 

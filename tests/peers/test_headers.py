@@ -4,7 +4,8 @@ from harness import ROOT, run
 
 INCLUDE = ROOT / "sdk/include"
 LANGUAGES = [["-xc", "-std=c99"], ["-xc++", "-std=c++11"]]
-STRICT = ["-fsyntax-only", "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Werror", "-I", INCLUDE]
+STRICT = ["-fsyntax-only", "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Werror",
+          "-I", INCLUDE]
 
 
 def including(headers):

@@ -27,7 +27,8 @@ def rows(*arguments, **options):
 
 def records(*arguments, **options):
     return [Record(kind, function, time, thread, process, cpu, tuple(values))
-            for process, thread, function, kind, time, cpu, _, *values in rows(*arguments, **options)]
+            for process, thread, function, kind, time, cpu, _, *values
+            in rows(*arguments, **options)]
 
 
 def calls(*arguments, **options):
