@@ -2,6 +2,7 @@
 import os
 import re
 import shlex
+import signal
 from pathlib import Path
 
 import pytest
@@ -41,6 +42,21 @@ def test_a_bad_trace_and_a_killed_worker_then_a_second_run(good):
     listing = write("list", "\ufeff" + "".join(f"  {trace}\r\n\r\n" for trace in good))
     assert "3 done, 17 done earlier, 0 failed" in run(*command, "--list", listing).stderr
     assert Path("runs").read_text().count(".xray") == 3
+    assert account("all.xsum") == account(*good)
+
+
+def test_ctrl_c_then_a_second_run(good):
+    # As a terminal does, the third run of xhost interrupts the whole process group.
+    here = shlex.quote(str(Path().resolve()))
+    write("wrapper", f'#!/bin/sh\necho >> {here}/runs\n'
+                     f'[ "$(wc -l < {here}/runs)" = 3 ] && kill -INT 0\n'
+                     f'exec {XHOST} "$@"\n').chmod(0o755)
+    command = [FLEET, "--xhost", "./wrapper", "--workers", 1, "-m", "app", "-o", "all.xsum", *good]
+    result = run(*command, status=-signal.SIGINT, start_new_session=True,
+                 preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    assert result.stderr == "xhost-fleet: interrupted; the same command resumes\n"
+    assert not Path("all.xsum").exists()
+    assert run(*command).stderr.startswith("xhost-fleet: traces: 18 done, 2 done earlier, 0 failed")
     assert account("all.xsum") == account(*good)
 
 
