@@ -123,6 +123,7 @@ static bool take_in(function_list *list, const module_list *modules, function_en
     facts.module = offered->module;
     facts.address = offered->address;
     facts.code_size = offered->code_size;
+    entry->line = (xh_source_line){0};
   }
   if (is_renumbered) {
     entry->has_xray_id = true;

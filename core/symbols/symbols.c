@@ -35,8 +35,12 @@ static bool is_earlier_line(const xh_source_line *offered, const xh_source_line 
   return order ? order < 0 : offered->line < known->line;
 }
 
-static bool take_line(symbols *table, function_entry *entry, const xh_source_line *line) {
-  if (!line || !line->file || !is_earlier_line(line, &entry->line))
+// A line goes with its place, as it would if it were looked up there.
+static bool take_line(symbols *table, function_entry *entry, const xh_function *place,
+                      const xh_source_line *line) {
+  const xh_function *kept = entry->facts;
+  if (!line || !line->file || place->module != kept->module || place->address != kept->address ||
+      !is_earlier_line(line, &entry->line))
     return true;
   entry->line = (xh_source_line){.line = line->line, .column = line->column};
   return (entry->line.file = xh_strings_keep(&table->texts, line->file));
@@ -89,7 +93,7 @@ uint32_t symbols_named_function(symbols *table, const xh_function *function,
     facts.code_size = function->code_size;
   }
   uint32_t index = function_list_join(&table->functions, &table->modules, &facts, error);
-  if (index && !take_line(table, function_list_at(&table->functions, index), line))
+  if (index && !take_line(table, function_list_at(&table->functions, index), &facts, line))
     index = fail_memory(error);
   pthread_mutex_unlock(&table->lock);
   return index;

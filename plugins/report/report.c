@@ -32,7 +32,8 @@ static int32_t start(void *opaque, const xh_host *host, xh_subscription *subscri
   uint32_t contents = xh_trace_of(host)->contents;
   if (contents & XH_INPUT_DURATIONS)
     subscription->wants |= XH_WANT_THREAD_STATS;
-  if (contents & XH_INPUT_RANGES && (contents & XH_INPUT_SAMPLED || has_binary(host)))
+  // Samples and summaries tell of their binaries only as they are read.
+  if (contents & XH_INPUT_RANGES && (!(contents & XH_INPUT_RECORDS) || has_binary(host)))
     subscription->wants |= XH_WANT_RANGES;
   self->wants = subscription->wants;
   return XH_OK;

@@ -95,6 +95,15 @@ def test_names_and_lines_need_no_binary_and_another_build_does_not_disturb():
     assert results("-m", "app", stored) == direct
 
 
+def test_a_function_of_two_builds_has_the_line_of_the_given_one():
+    binary, trace = ["-m", FIB / "fib.elf"], FIB / "fib.xray"
+    old, new = summary(*binary, trace), summary(*binary, trace)
+    query(old, "UPDATE modules SET path = 'old', build_id = 'abcd'")
+    query(old, "UPDATE functions SET line = line - 1")
+    assert account(*binary, old, trace)[1]["line"] == account(*binary, trace)[1]["line"]
+    assert results(*binary, new, old) == results(*binary, old, trace)
+
+
 def test_a_binary_given_later_names_the_ids():
     assert account("-m", FIB / "fib.elf", summary(FIB / "fib.xray"))[1]["name"] == "fib(int)"
 
@@ -116,7 +125,8 @@ def test_other_plugins_that_need_only_shared_results():
     stored = summary(*inputs)
     runs = [["heatmap"], ["cdf", "-f", "csv"], ["stack"]]
     assert results(*inputs[:2], stored, runs=runs) == results(*inputs, runs=runs)
-    assert "fib(int)" in xhost("report", stored).stdout
+    page = xhost("report", stored).stdout
+    assert "fib(int)" in page and '<template id="layout-pictures">' in page
     assert "fib(int)" in xhost("diff", "-f", "json", "--baseline", stored, *inputs).stdout
 
 
