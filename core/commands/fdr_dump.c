@@ -41,7 +41,7 @@ static void repair(const xh_feed *feed, const char *name, const char *descriptio
   dumped_log *log = (dumped_log *)feed;
   (void)name;
   if (log->repairs++ < MOST_WARNINGS)
-    xh_feed_report(feed, XH_WARNING, place, "%" PRIu64 " %s", count, description);
+    xh_feed_report(feed, XH_WARNING, place, "%s (%" PRIu64 ")", description, count);
 }
 
 static int64_t checked(const xh_feed *feed, int64_t result, const failure *error) {
