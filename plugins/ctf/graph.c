@@ -169,9 +169,18 @@ bool graph_open(message_graph *messages, const path_list *traces) {
   return is_open && add_sink(messages);
 }
 
+// The reader may meet damage and still report success, and the next call would then abort.
+static bool has_pending_error(void) {
+  const bt_error *error = bt_current_thread_take_error();
+  if (error)
+    bt_current_thread_move_error(error);
+  return error != NULL;
+}
+
 int32_t graph_advance(message_graph *messages) {
   bt_graph_run_once_status status = bt_graph_run_once(messages->graph);
-  if (status == BT_GRAPH_RUN_ONCE_STATUS_OK || status == BT_GRAPH_RUN_ONCE_STATUS_END)
+  if ((status == BT_GRAPH_RUN_ONCE_STATUS_OK || status == BT_GRAPH_RUN_ONCE_STATUS_END) &&
+      !has_pending_error())
     return status == BT_GRAPH_RUN_ONCE_STATUS_OK ? XH_OK : XH_DONE;
   fail(messages, "decode a stream", "");
   return XH_FAILED;

@@ -69,7 +69,14 @@ static bool find_layout(const char *metadata, packet_layout *layout) {
          strstr(metadata, "struct packet_context {");
 }
 
-// 0 if no packet begins there.
+static uint64_t number_at(const uint8_t *bytes, size_t width, bool is_big_endian) {
+  uint64_t number = 0;
+  for (size_t i = 0; i < width; i++)
+    number = number << 8 | bytes[is_big_endian ? i : width - 1 - i];
+  return number;
+}
+
+// 0 if no packet begins there. libbabeltrace2 aborts on some contents that exceed their packet.
 static uint64_t packet_size_at(int descriptor, uint64_t offset, packet_layout layout) {
   uint8_t head[64];
   size_t size = layout.size_offset + layout.size_width;
@@ -78,10 +85,10 @@ static uint64_t packet_size_at(int descriptor, uint64_t offset, packet_layout la
       !is_stream(head, size, &swaps_bytes))
     return 0;
   bool is_big_endian = (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__) != swaps_bytes;
-  uint64_t bits = 0;
-  for (size_t i = 0; i < layout.size_width; i++)
-    bits = bits << 8 | head[is_big_endian ? layout.size_offset + i : size - 1 - i];
-  return bits / 8 < size ? 0 : bits / 8;
+  const uint8_t *field = head + layout.size_offset;
+  uint64_t bits = number_at(field, layout.size_width, is_big_endian);
+  uint64_t content_bits = number_at(field - layout.size_width, layout.size_width, is_big_endian);
+  return content_bits > bits || content_bits / 8 < size ? 0 : bits / 8;
 }
 
 static bool measure(stream_file *file, packet_layout layout) {

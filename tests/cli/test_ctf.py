@@ -87,6 +87,15 @@ def test_the_binary_may_lie_in_the_trace():
     assert call_counts("-m", folder / "server", folder) == CALLS
 
 
+@pytest.mark.parametrize("offset, status, words", [
+    (49, 1, "cannot decode a stream"), (55, 0, "make no whole packet")])
+def test_a_wrong_size_of_content_does_not_abort_the_library(offset, status, words):
+    stream = copy("fast") / "channel_0"
+    data = stream.read_bytes()
+    stream.write_bytes(data[:offset] + b"\xff" + data[offset + 1:])
+    assert words in xhost("account", "copy", status=status).stderr
+
+
 def test_a_garbled_packet_is_an_error():
     stream = longest_stream(copy("normal"))
     data = stream.read_bytes()
