@@ -59,13 +59,8 @@ static bool has_metadata(const char *folder) {
 }
 
 static bool search(const char *path, int depth, size_t most, path_list *traces, int *patience) {
-  if (has_metadata(path)) {
-    char *copy = strdup(path);
-    if (copy && XH_PUSH(*traces, copy))
-      return true;
-    free(copy);
-    return false;
-  }
+  if (has_metadata(path))
+    return path_list_take(traces, strdup(path));
   if (depth == DEEPEST_TRACE || (!traces->count && --*patience < 0))
     return true;
   struct dirent **entries;
@@ -84,6 +79,13 @@ static bool search(const char *path, int depth, size_t most, path_list *traces, 
 
 bool find_traces(const char *path, size_t most, path_list *traces) {
   return search(path, 0, most, traces, &(int){MOST_FOLDERS_WITHOUT_A_TRACE});
+}
+
+bool path_list_take(path_list *paths, char *path) {
+  if (path && XH_PUSH(*paths, path))
+    return true;
+  free(path);
+  return false;
 }
 
 void path_list_deinit(path_list *paths) {

@@ -21,6 +21,8 @@ bool is_stream(const uint8_t *head, size_t size, bool *swaps_bytes);
 /* Adds the traces at or below `path`, by name, until there are `most`. False when memory runs out.
  */
 bool find_traces(const char *path, size_t most, path_list *traces);
+/* Takes over `path`. False if that is NULL, or memory runs out. */
+bool path_list_take(path_list *paths, char *path);
 void path_list_deinit(path_list *paths);
 
 #endif

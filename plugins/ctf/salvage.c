@@ -128,15 +128,7 @@ static bool add_file(stream_list *files, const xh_feed *feed, const char *trace,
   return true;
 }
 
-// Each of the next four fails with errno set.
-
-// Takes over `path`, which is yet to be made.
-static bool remember(salvage *work, char *path) {
-  if (path && XH_PUSH(work->made, path))
-    return true;
-  free(path);
-  return false;
-}
+// Each of the next three fails with errno set.
 
 // The path of the copy, which the caller frees.
 static char *copy_whole_packets(salvage *work, const stream_file *file) {
@@ -157,23 +149,23 @@ static char *copy_whole_packets(salvage *work, const stream_file *file) {
   return left || asprintf(&path, "/proc/self/fd/%d", copy) < 0 ? NULL : path;
 }
 
-static bool add_link(salvage *work, const char *folder, const stream_file *file) {
-  char *target =
-      file->whole_size == file->size ? realpath(file->path, NULL) : copy_whole_packets(work, file);
-  bool is_made = target && remember(work, join_path(folder, basename(file->path))) &&
-                 symlink(target, work->made.items[work->made.count - 1]) == 0;
-  free(target);
-  return is_made;
+static char *target_of(salvage *work, const stream_file *file) {
+  return file->whole_size == file->size ? realpath(file->path, NULL)
+                                        : copy_whole_packets(work, file);
 }
 
 static const char *make_folder(salvage *work, const stream_list *files) {
-  if (!remember(work, join_path(xh_scratch_folder(), "xhost-XXXXXX")))
-    return NULL;
-  const char *folder = mkdtemp(work->made.items[work->made.count - 1]);
-  for (size_t i = 0; folder && i < files->count; i++)
-    if (files->items[i].whole_size && !add_link(work, folder, &files->items[i]))
-      return NULL;
-  return folder;
+  path_list kept = {0}, targets = {0};
+  bool is_made = XH_PUSH(work->folders, (link_folder){0});
+  for (size_t i = 0; is_made && i < files->count; i++)
+    is_made = !files->items[i].whole_size ||
+              (path_list_take(&kept, strdup(files->items[i].path)) &&
+               path_list_take(&targets, target_of(work, &files->items[i])));
+  link_folder *folder = is_made ? &work->folders.items[work->folders.count - 1] : NULL;
+  is_made = folder && link_folder_init(folder, &kept, &targets);
+  path_list_deinit(&kept);
+  path_list_deinit(&targets);
+  return is_made ? folder->path : NULL;
 }
 
 static const char *choose_folder(salvage *work, const xh_feed *feed, const char *trace,
@@ -207,9 +199,9 @@ const char *salvage_trace(salvage *work, const xh_feed *feed, const char *trace,
 }
 
 void salvage_deinit(salvage *work) {
-  for (size_t i = work->made.count; i-- > 0;)
-    (void)remove(work->made.items[i]);
-  path_list_deinit(&work->made);
+  for (size_t i = 0; i < work->folders.count; i++)
+    link_folder_deinit(&work->folders.items[i]);
+  free(work->folders.items);
   for (size_t i = 0; i < work->copies.count; i++)
     close(work->copies.items[i]);
   free(work->copies.items);

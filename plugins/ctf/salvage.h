@@ -4,12 +4,12 @@
 #ifndef CTF_SALVAGE_H
 #define CTF_SALVAGE_H
 
-#include "folders.h"
+#include "links.h"
 
 #include <xhost/kit/feed.h>
 
 typedef struct salvage {
-  path_list made;        // folders and links, in the order of their making
+  XH_VECTOR(link_folder) folders;
   XH_VECTOR(int) copies; // descriptors of files without a name
 } salvage;
 

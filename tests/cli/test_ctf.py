@@ -1,11 +1,13 @@
 """The ctf source, on LTTng recordings of tests/programs/server.c."""
 import os
 import shutil
+import signal
+import subprocess
 from pathlib import Path
 
 import pytest
 from call_trees import call_counts, merged_tree, server_calls
-from harness import BUILD, DATA, repairs, run, write, xhost
+from harness import BUILD, DATA, TEST_PLUGINS, XHOST, repairs, run, write, xhost
 
 pytestmark = pytest.mark.skipif(not (BUILD / "plugins/ctf.so").exists(),
                                 reason="built without libbabeltrace2")
@@ -79,6 +81,21 @@ def test_a_cut_stream_keeps_its_whole_packets(kept):
     assert result.stdout == xhost("account", "-m", SERVER, whole).stdout
     assert f"offset {2 * PACKET_SIZE}: {kept} bytes make no whole packet" in result.stderr
     assert os.listdir("scratch") == []
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_a_signal_leaves_nothing_of_a_cut_trace(ending):
+    """Ctrl-C goes to the whole group, and a kill to the host alone."""
+    write(copy("lossy") / "stray", "no stream")
+    os.mkdir("scratch")
+    process = subprocess.Popen(
+        [XHOST, TEST_PLUGINS / "faulty.so", "--fault", "pause", "--jobs", "1", "copy"],
+        stderr=subprocess.PIPE, env=os.environ | {"TMPDIR": "scratch"}, start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    assert any(b"waiting" in line for line in process.stderr) and os.listdir("scratch")
+    (os.killpg if ending == signal.SIGINT else os.kill)(process.pid, ending)
+    process.communicate(timeout=10)
+    assert (process.returncode, os.listdir("scratch")) == (-ending, [])
 
 
 def test_the_binary_may_lie_in_the_trace():
