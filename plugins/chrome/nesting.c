@@ -213,6 +213,9 @@ bool nest_moment(nester *nest, event *events, size_t count) {
     if (!XH_EXTEND(nest->threads, (size_t)events[i].thread + 1))
       return xh_feed_no_memory(nest->out.feed);
   }
+  // Most events have their time to themselves.
+  if (count == 1 && events->end != events->time)
+    return take(nest, events);
   if (has_whole && count > 1)
     qsort_r(events, count, sizeof *events, compare_in_moment, nest);
   for (size_t from = 0, to = 0; from < count; from = to) {

@@ -1,50 +1,61 @@
-/* An event in about ten bytes: its differences from the one before, seven bits to the byte. */
+/* An event in about ten bytes: five numbers, mostly differences from the event before, without
+ * their leading zero bytes. Their sizes come first, so that no branch depends on a number. */
 #ifndef CHROME_PACKING_H
 #define CHROME_PACKING_H
 
 #include "event.h"
 
-enum { LONGEST_PACKED_EVENT = 5 * 10 };
+#include <endian.h>
+#include <string.h>
 
-static inline uint8_t *pack_number(uint8_t *to, uint64_t number) {
-  for (; number >= 0x80; number >>= 7)
-    *to++ = (uint8_t)(number | 0x80);
-  *to = (uint8_t)number;
-  return to + 1;
+/* Both functions touch up to this many bytes, however short the event is. */
+enum { LONGEST_PACKED_EVENT = 2 + 5 * 8 };
+
+// `sizes` has three bits for each number, from `shift` on: its bytes, less one.
+static inline uint8_t *pack_number(uint8_t *to, uint64_t number, unsigned *sizes, unsigned shift) {
+  unsigned extra = (63 - (unsigned)__builtin_clzll(number | 1)) / 8;
+  *sizes |= extra << shift;
+  memcpy(to, &(uint64_t){htole64(number)}, sizeof number);
+  return to + 1 + extra;
 }
 
-static inline uint64_t unpack_number(const uint8_t **from) {
-  uint64_t number = 0;
-  for (unsigned shift = 0;; shift += 7) {
-    uint8_t byte = *(*from)++;
-    number |= (uint64_t)(byte & 0x7f) << shift;
-    if (byte < 0x80)
-      return number;
-  }
+static inline uint64_t unpack_number(const uint8_t **from, unsigned sizes, unsigned shift) {
+  unsigned extra = sizes >> shift & 7;
+  uint64_t number;
+  memcpy(&number, *from, sizeof number);
+  *from += 1 + extra;
+  return le64toh(number) & UINT64_MAX >> (56 - 8 * extra);
 }
 
 /* Returns the end of what it wrote. */
-static inline uint8_t *pack_event(uint8_t *to, const event *packed, const event *last) {
+static inline uint8_t *pack_event(uint8_t *start, const event *packed, const event *last) {
+  uint64_t length = packed->end == NEVER ? 0 : (uint64_t)packed->end - (uint64_t)packed->time + 1;
   uint64_t step = packed->place - last->place;
-  to = pack_number(to, (uint64_t)packed->time - (uint64_t)last->time);
-  to = pack_number(to,
-                   packed->end == NEVER ? 0 : (uint64_t)packed->end - (uint64_t)packed->time + 1);
-  to = pack_number(to, step >> 63 ? ~step << 1 | 1 : step << 1);
-  to = pack_number(to, packed->function);
-  return pack_number(to,
-                     (uint32_t)packed->flags << 26 | (uint32_t)packed->thread << 2 | packed->phase);
+  uint32_t rest = (uint32_t)packed->flags << 26 | (uint32_t)packed->thread << 2 | packed->phase;
+  unsigned sizes = 0;
+  uint8_t *to = start + sizeof(uint16_t);
+  to = pack_number(to, (uint64_t)packed->time - (uint64_t)last->time, &sizes, 0);
+  to = pack_number(to, length, &sizes, 3);
+  to = pack_number(to, step << 1 ^ -(step >> 63), &sizes, 6);
+  to = pack_number(to, packed->function, &sizes, 9);
+  to = pack_number(to, rest, &sizes, 12);
+  memcpy(start, &(uint16_t){(uint16_t)sizes}, sizeof(uint16_t));
+  return to;
 }
 
 /* Turns `last` into the next event. Returns the end of what it read. */
 static inline const uint8_t *unpack_event(const uint8_t *from, event *last) {
-  uint64_t time = (uint64_t)last->time + unpack_number(&from);
-  uint64_t length = unpack_number(&from);
-  uint64_t step = unpack_number(&from);
-  uint64_t function = unpack_number(&from);
-  uint64_t rest = unpack_number(&from);
+  uint16_t sizes;
+  memcpy(&sizes, from, sizeof sizes);
+  from += sizeof sizes;
+  uint64_t time = (uint64_t)last->time + unpack_number(&from, sizes, 0);
+  uint64_t length = unpack_number(&from, sizes, 3);
+  uint64_t step = unpack_number(&from, sizes, 6);
+  uint64_t function = unpack_number(&from, sizes, 9);
+  uint64_t rest = unpack_number(&from, sizes, 12);
   *last = (event){.time = (int64_t)time,
                   .end = length ? (int64_t)(time + length - 1) : NEVER,
-                  .place = last->place + (step & 1 ? ~(step >> 1) : step >> 1),
+                  .place = last->place + (step >> 1 ^ -(step & 1)),
                   .function = (uint32_t)function,
                   .thread = rest >> 2 & 0xffffff,
                   .phase = rest & 3,

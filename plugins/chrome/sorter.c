@@ -7,7 +7,16 @@
 #include <unistd.h>
 #include <xhost/kit/scratch.h>
 
-enum { RUN_EVENTS = 1 << 16, WINDOW_SIZE = 1 << 13 };
+enum { RUN_EVENTS = 1 << 16, WINDOW_SIZE = 1 << 13, SHORT_RUN = 32 };
+
+static void sort_short_run(event *first, const event *end) {
+  for (event *next = first + 1; next < end; next++) {
+    event moved = *next, *to = next;
+    for (; to > first && to[-1].time > moved.time; to--)
+      *to = to[-1];
+    *to = moved;
+  }
+}
 
 // Merges two sorted neighbours. Files are nearly in order, so most of both stays where it is.
 static void merge(event *left, event *middle, const event *end, event *spare) {
@@ -26,7 +35,9 @@ static bool sort_recent(sorter *events) {
   event *items = events->recent.items;
   if (!XH_RESERVE(events->spare, count))
     return xh_feed_no_memory(events->feed);
-  for (size_t width = 1; width < count; width *= 2)
+  for (size_t from = 0; from < count; from += SHORT_RUN)
+    sort_short_run(items + from, items + (from + SHORT_RUN < count ? from + SHORT_RUN : count));
+  for (size_t width = SHORT_RUN; width < count; width *= 2)
     for (size_t middle = width; middle < count; middle += 2 * width)
       if (items[middle - 1].time > items[middle].time)
         merge(items + middle - width, items + middle,
@@ -124,7 +135,8 @@ bool sorter_finish(sorter *events) {
   if (!pack_recent(events))
     return false;
   size_t count = events->runs.count;
-  if (count && !(events->windows = calloc(count, WINDOW_SIZE)))
+  // One more, since unpacking looks past the end of an event.
+  if (count && !(events->windows = calloc(count + 1, WINDOW_SIZE)))
     return xh_feed_no_memory(events->feed);
   for (size_t i = 0; i < count; i++) {
     sorted_run *run = &events->runs.items[i];
