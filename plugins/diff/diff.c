@@ -77,8 +77,10 @@ static int32_t read_runs(const state *self, run_set *set) {
 }
 
 static bool fails_on_functions(const state *self, const judgement *result) {
+  if (isnan(self->fail_above))
+    return false;
   bool fails = false;
-  for (size_t i = 0; !isnan(self->fail_above) && i < result->changes.count; i++) {
+  for (size_t i = 0; i < result->changes.count; i++) {
     const change *its = &result->changes.items[i];
     bool is_unproven = its->verdict == INCONCLUSIVE && its->estimate > result->limit;
     if (its->verdict != SLOWER && !is_unproven)
@@ -89,7 +91,11 @@ static bool fails_on_functions(const state *self, const judgement *result) {
       xh_report(result->set->host, XH_WARNING, "%s is %.1f%% slower, past --fail-above %g",
                 its->name, 100 * its->estimate, self->fail_above);
   }
-  if (!isnan(self->fail_above) && !self->fail_unproven && result->set->runs.count == 2)
+  const size_t *verdicts = result->counts;
+  if (verdicts[SLOWER] + verdicts[FASTER] + verdicts[INCONCLUSIVE] + verdicts[SAME] == 0)
+    xh_report(result->set->host, XH_WARNING,
+              "no function of any weight is on both sides, so --fail-above cannot fail");
+  else if (!self->fail_unproven && result->set->runs.count == 2)
     xh_report(result->set->host, XH_WARNING,
               "one run a side is inconclusive, so --fail-above cannot fail; give more runs, or "
               "--fail-unproven");

@@ -40,6 +40,12 @@ def verdicts(result, *ignored):
 GATE = ("--fail-above", 10, "-f", "json")
 
 
+def test_a_gate_with_nothing_to_judge_says_so():
+    program = Program()
+    old, new = ([save(program, [(name, 100)] * 5) for _ in range(3)] for name in ("old", "new"))
+    assert "--fail-above cannot fail" in diff(program, old, new, *GATE).stderr
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_the_gate_sees_through_drift_three_times_the_regression(seed):
     program, chance = Program(), random.Random(seed)
