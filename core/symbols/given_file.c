@@ -41,8 +41,9 @@ static bool check_kind(const file_text *text, failure *error) {
   if (text->count == 0)
     return fail(error, "it is empty, and should be " KINDS);
   if (is_mach_o(text))
-    return fail(error, "Mach-O files are not supported; "
-                       "make a YAML map of it with `llvm-xray extract -s`, and use that");
+    return fail(error,
+                "Mach-O files are not supported; "
+                "make a YAML map of it with LLVM's own `llvm-xray extract -s`, and use that");
   if (starts_with(text, "\xff\xfe") || starts_with(text, "\xfe\xff"))
     return fail(error, "it is UTF-16 text; save it as UTF-8");
   if (starts_with(text, "!<arch>\n"))

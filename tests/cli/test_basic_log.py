@@ -117,6 +117,10 @@ def test_a_child_that_calls_nothing():
     shared = [Record(ENTRY, 1, 5, 10, 10)] + leaves(2, 100, 3, 10)
     end = [Record(EXIT, 1, 2000, 10, 10)]
     assert streams.records(write("t", basic_log(shared * 3 + end))) == shared + end
+    assert streams.records(write("t", basic_log(shared + end + shared * 2))) == shared + end
+    flushed, buffered = leaves(3, 6, 5, 10), leaves(2, 1000, 5, 10)
+    log = shared[:1] + flushed + buffered * 3 + end
+    assert streams.records(write("t", basic_log(log))) == shared[:1] + flushed + buffered + end
 
 
 @pytest.mark.parametrize("depth, throws, warns", [(63, 0, False), (64, 0, True), (65, 0, False),

@@ -16,7 +16,8 @@ static bool begins_child(const basic_stretch *stretch, basic_record record) {
 size_t basic_repeated_records(const basic_history *thread, basic_stretch stretch) {
   basic_record first = basic_function_at(stretch.bytes, stretch.is_big_endian);
   basic_record previous = first;
-  // A child that calls nothing shows only in that the thread starts again with calls still running.
+  // A child that calls nothing shows only in that the thread starts again with calls still running,
+  // or comes a long way back to its very last record.
   bool starts_again = basic_is_same_event(first, thread->first);
   bool is_sure = stretch.has_seen_other_process;
   int64_t running = 0;
@@ -38,16 +39,20 @@ size_t basic_repeated_records(const basic_history *thread, basic_stretch stretch
     if (through_last)
       return is_sure || record.process != first.process ? through_last : 0;
     if (record.type != BASIC_FUNCTION || record.thread != first.thread ||
-        record.value < previous.value || record.value > thread->last.value)
+        record.value < previous.value)
+      return starts_again && running > 0 ? at : 0;
+    if (record.value > thread->last.value)
       return 0;
     running += record.kind == XH_RECORD_EXIT || record.kind == XH_RECORD_TAIL_EXIT ? -1 : 1;
     if (basic_is_same_event(record, thread->last)) {
       through_last = at + 1;
-      is_sure |= starts_again && running > 0;
+      is_sure |= (starts_again && running > 0) || at >= TOO_LONG_FOR_SKEW;
     }
     previous = record;
   }
   if (stretch.may_continue && stretch.count < BASIC_MAX_HELD)
     return BASIC_UNDECIDED;
-  return is_sure ? through_last : 0;
+  if (through_last)
+    return is_sure ? through_last : 0;
+  return starts_again && running > 0 ? stretch.count : 0;
 }
