@@ -56,6 +56,7 @@ calls that leave the median alone do not.
 
 A side's figures are medians over its runs, with the drift still in them. The
 table's share and calls are those of the new runs, if they have the function.
+A terminal of under 110 columns gets fewer figures, to leave room for the names.
 
 JSON has *frequency*, *verdict*, *measure*, *baseline_runs*, *candidate_runs*, *limit*,
 *drift* and all *functions*. Each has *name*, *verdict*, *change*, its interval *low* and

@@ -10,14 +10,19 @@ typedef struct row {
   xh_label cells[FIGURE_COLUMNS];
 } row;
 
-static const char *headings_of(const run_set *set) {
-  return is_sampled(set)
-             ? "<verdict|change|95% interval|before|after|share|<function"
-             : "<verdict|change|95% interval|before|after|share|calls|calls change|<function";
-}
+static const struct {
+  const char *heading;
+  uint32_t least_width; // a narrower terminal needs its room for the names
+  bool is_of_calls;
+} columns[FIGURE_COLUMNS] = {{"verdict", 0, false},      {"change", 0, false},
+                             {"95% interval", 0, false}, {"before", 100, false},
+                             {"after", 90, false},       {"share", 0, false},
+                             {"calls", 110, true},       {"calls change", 78, true}};
 
-static size_t figure_count(const run_set *set) {
-  return FIGURE_COLUMNS - (is_sampled(set) ? 2 : 0);
+// `width` is 0 for any.
+static bool has_column(const run_set *set, size_t column, uint32_t width) {
+  return !(columns[column].is_of_calls && is_sampled(set)) &&
+         (!width || width >= columns[column].least_width);
 }
 
 static xh_label change_label(double fraction, int decimals) {
@@ -82,11 +87,11 @@ static void put_conclusion(xh_output *out, const judgement *result) {
   else if (open == 0)
     xh_printf(out, "No function is slower by over %g%%.\n", percent);
   else if (result->set->runs.count == 2)
-    xh_put(out, "The result is inconclusive: one run a side shows what differs, but not whether "
-                "that is more than\nany two runs differ. Give three or more runs a side.\n");
+    xh_put(out, "The result is inconclusive: one run a side shows what differs, but not whether\n"
+                "that is more than any two runs differ. Give three or more runs a side.\n");
   else
     xh_printf(out,
-              "No regression is shown, but the result is inconclusive for %zu function%s. More "
+              "No regression is shown, but the result is inconclusive for %zu function%s.\nMore "
               "runs may settle it.\n",
               open, plural(open));
 }
@@ -104,12 +109,22 @@ static void put_ending(xh_output *out, const judgement *result, bool shows_all) 
   put_conclusion(out, result);
 }
 
+static xh_table *create_table(const run_set *set, uint32_t width) {
+  char headings[128] = "<", *end = headings + 1;
+  for (size_t column = 0; column < FIGURE_COLUMNS; column++)
+    if (has_column(set, column, width))
+      end = stpcpy(stpcpy(end, columns[column].heading), "|");
+  stpcpy(end, "<function");
+  return xh_table_create(headings);
+}
+
 bool write_text(xh_output *out, const judgement *result, bool shows_all) {
-  xh_table *table = xh_table_create(headings_of(result->set));
+  xh_table *table = create_table(result->set, out->columns);
   for (size_t i = 0; i < shown_count(result, shows_all); i++) {
     row figures_row = row_of(result->set, &result->changes.items[i]);
-    for (size_t column = 0; column < figure_count(result->set); column++)
-      xh_table_cell(table, figures_row.cells[column].text);
+    for (size_t column = 0; column < FIGURE_COLUMNS; column++)
+      if (has_column(result->set, column, out->columns))
+        xh_table_cell(table, figures_row.cells[column].text);
     xh_table_cell(table, result->changes.items[i].name);
   }
   put_method(out, result);
@@ -126,16 +141,12 @@ static const char *replace_in_code_span(uint32_t character) {
 }
 
 static void put_markdown_headings(xh_output *out, const run_set *set) {
-  xh_put(out, "| ");
-  for (const char *at = headings_of(set); *at; at++) {
-    if (*at == '|')
-      xh_put(out, " | ");
-    else if (*at != '<')
-      xh_put_char(out, *at);
-  }
-  xh_put(out, " |\n|:--|");
-  for (size_t column = 1; column < figure_count(set); column++)
-    xh_put(out, "--:|");
+  for (size_t column = 0; column < FIGURE_COLUMNS; column++)
+    if (has_column(set, column, 0))
+      xh_printf(out, "| %s ", columns[column].heading);
+  xh_put(out, "| function |\n|:--|");
+  for (size_t column = 1; column < FIGURE_COLUMNS; column++)
+    xh_put(out, has_column(set, column, 0) ? "--:|" : "");
   xh_put(out, ":--|\n");
 }
 
@@ -145,9 +156,10 @@ void write_markdown(xh_output *out, const judgement *result, bool shows_all) {
   for (size_t i = 0; i < shown_count(result, shows_all); i++) {
     const change *its = &result->changes.items[i];
     row figures_row = row_of(result->set, its);
-    for (size_t column = 0; column < figure_count(result->set); column++) {
+    for (size_t column = 0; column < FIGURE_COLUMNS; column++) {
       const char *stress = its->verdict == SLOWER && column < 2 ? "**" : "";
-      xh_printf(out, "| %s%s%s ", stress, figures_row.cells[column].text, stress);
+      if (has_column(result->set, column, 0))
+        xh_printf(out, "| %s%s%s ", stress, figures_row.cells[column].text, stress);
     }
     xh_put(out, "| `");
     xh_put_replacing(out, *its->name ? its->name : " ", replace_in_code_span, "\\");

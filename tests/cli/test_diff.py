@@ -6,6 +6,7 @@ import pytest
 from harness import DATA, PROGRAMS, run, write, xhost
 from named import Program, request
 from perfdata import Binary, Recording
+from terminal import on_terminal
 from traces import GIGAHERTZ, basic_log
 
 numbers = count()
@@ -38,6 +39,15 @@ def verdicts(result, *ignored):
 
 
 GATE = ("--fail-above", 10, "-f", "json")
+
+
+@pytest.mark.parametrize("columns", [80, 90, 100, 110])
+def test_rows_fit_a_terminal(columns):
+    program = Program()
+    runs = [server(program, seed, drift=1 + seed / 2) for seed in range(2)]
+    shown = on_terminal("diff", "-m", program.map(), "-b", *runs, columns=columns, NO_COLOR="1")
+    assert "  handle_request\n" in shown and max(map(len, shown.splitlines())) <= columns
+    assert ("before" in shown) == (columns >= 100)
 
 
 def test_a_gate_with_nothing_to_judge_says_so():
