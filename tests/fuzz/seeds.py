@@ -20,7 +20,8 @@ from perfdata import Binary, Event, Recording, branch_stacks
 from traces import Record, basic_log, random_trace, yaml_map, yaml_trace
 
 DEMO = DATA / "perf/callchain/demo"
-PROFILE = DATA / "perf/preagg-crlf/profile.pa"
+# Runs through the code of any small position-independent program.
+PROFILE = "".join(f"F {at:x} {at + 31:x} 100\n" for at in range(0x1000, 0x2000, 32))
 NAMES = ["main", "_ZN2ns4workEi", "a b", "f<\"&>", "5", "6", "7", "8"]
 
 
@@ -62,10 +63,15 @@ def xray_profile():
 
 def map_elf():
     return [*files("xray/map-*/*.elf"), *files("xray/shared-library/*.so"),
-            *files("xray/names-escaping/*.elf"), *files("perf/inline-name/demo"),
-            *files("perf/dwarf5/demo"), *files("perf/lld-small-pie/demo"),
-            *(run("objcopy", f"--compress-debug-sections={method}", DEMO, "packed")
-              and Path("packed").read_bytes() for method in ["zlib", "zstd"])]
+            *files("xray/names-escaping/*.elf")]
+
+
+def dwarf():
+    def packed(method):
+        run("objcopy", f"--compress-debug-sections={method}", DEMO, "packed")
+        return Path("packed").read_bytes()
+    return [*files("perf/inline-name/demo"), *files("perf/dwarf5/demo"),
+            *files("perf/lld-small-pie/demo"), packed("zlib"), packed("zstd")]
 
 
 def map_text():
@@ -154,14 +160,14 @@ def config():
 
 
 TARGETS = {make.__name__.replace("_", "-"): make
-           for make in [perf, xray_fdr, uftrace, map_elf, summary, xray_basic, xray_profile,
-                        preaggregated, map_text, xray_yaml, chrome, config]}
+           for make in [perf, xray_fdr, uftrace, map_elf, dwarf, summary, xray_basic,
+                        xray_profile, preaggregated, map_text, xray_yaml, chrome, config]}
 
 
 def prepare(target):
     """Returns the seeds' paths."""
     shutil.copyfile(DEMO, "demo")
-    shutil.copyfile(PROFILE, "profile.pa")
+    write("profile.pa", PROFILE)
     write("program.yaml", yaml_map(NAMES))
     write("calls.xray", basic_log(random_trace(1, 20)))
     return [write(f"seeds/{number}", seed) for number, seed in enumerate(TARGETS[target]())]

@@ -71,9 +71,10 @@ static const char *const binaries[] = {
     "extract -s input",
     "account -f json -m input calls.xray",
     "heatmap -f csv -m input calls.xray",
-    "autofdo -m input profile.pa",
     NULL,
 };
+
+static const char *const debug_data[] = {"autofdo -m input profile.pa", NULL};
 
 static const char *const text_maps[] = {
     "extract -s input",
@@ -85,12 +86,19 @@ static const char *const text_maps[] = {
 static const char *const config[] = {FUZZ_READ_CONFIG, NULL};
 
 static const fuzz_target targets[] = {
-    {"xray-basic", false, calls},  {"xray-fdr", false, calls},
-    {"xray-yaml", false, calls},   {"xray-profile", false, trees},
-    {"map-elf", false, binaries},  {"map-text", false, text_maps},
-    {"perf", false, samples},      {"preaggregated", false, address_counts},
-    {"uftrace", true, calls},      {"chrome", false, calls},
-    {"summary", false, summaries}, {"config", false, config},
+    {"xray-basic", false, calls},
+    {"xray-fdr", false, calls},
+    {"xray-yaml", false, calls},
+    {"xray-profile", false, trees},
+    {"map-elf", false, binaries},
+    {"dwarf", false, debug_data},
+    {"map-text", false, text_maps},
+    {"perf", false, samples},
+    {"preaggregated", false, address_counts},
+    {"uftrace", true, calls},
+    {"chrome", false, calls},
+    {"summary", false, summaries},
+    {"config", false, config},
 };
 
 const fuzz_target *fuzz_target_named(const char *name) {
