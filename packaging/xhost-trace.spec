@@ -1,6 +1,8 @@
 # The same for every system, so that one PATH line fits all.
 %global home %{_prefix}/lib/xhost-trace
 %global __provides_exclude_from ^%{home}/plugins/
+# It would take the DWARF that --check-plugin reads from specimen.elf. cmake strips the rest.
+%global __brp_strip %{nil}
 
 Name:           xhost-trace
 Version:        1.0.0
@@ -57,7 +59,7 @@ cmake -S . -B build -DCMAKE_BUILD_TYPE=None -DCMAKE_INSTALL_PREFIX=%{_prefix} \
 cmake --build build %{?_smp_mflags}
 
 %install
-DESTDIR=%{buildroot} cmake --install build
+DESTDIR=%{buildroot} cmake --install build %{!?_enable_debug_packages:--strip}
 
 %files
 %license LICENSE
