@@ -44,7 +44,7 @@ bool values_decode(const uint8_t *bytes, size_t size, value_list *values) {
   uint64_t value = 0;
   for (const uint8_t *next = bytes, *end = bytes + size; next < end;) {
     uint8_t first = *next++;
-    uint64_t step = (first & PAYLOAD) >> 1;
+    uint64_t step = (uint64_t)(first & PAYLOAD) >> 1;
     uint64_t count = !(first & 1);
     if ((first & MORE && !(next = take_number(next, end, 6, &step))) ||
         (first & 1 && !(next = take_number(next, end, 0, &count))) ||
