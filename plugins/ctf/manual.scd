@@ -37,7 +37,8 @@ events its calls may be paired wrongly.
 
 *stray_bytes*
 	A stream file is cut, or a file in the trace is no stream. Whole packets are
-	used.
+	used, through a folder in *TMPDIR* that a child process removes if xhost is
+	killed.
 
 # EXAMPLES
 

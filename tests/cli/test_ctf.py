@@ -106,7 +106,9 @@ def test_the_binary_may_lie_in_the_trace():
 
 @pytest.mark.parametrize("offset, status, words", [
     (49, 1, "cannot decode a stream"), (55, 0, "make no whole packet")])
-def test_a_wrong_size_of_content_does_not_abort_the_library(offset, status, words):
+def test_a_wrong_size_of_content_does_not_abort_the_library(offset, status, words, monkeypatch):
+    # libbabeltrace2 leaks the event that it fails in, in its own babeltrace2 program too.
+    monkeypatch.setenv("LSAN_OPTIONS", "detect_leaks=0")
     stream = copy("fast") / "channel_0"
     data = stream.read_bytes()
     stream.write_bytes(data[:offset] + b"\xff" + data[offset + 1:])
