@@ -14,7 +14,8 @@ Makes one summary for each trace on the workers, then merges them in a tree. The
 result equals one run of *xhost summary* over all the traces.
 
 A trace that cannot be read is listed with the reason, the rest are finished, and
-the status is 1. Dask repeats the work of a worker that dies.
+the status is 1. Each kind of warning is shown for the first trace that has it. Dask
+repeats the work of a worker that dies.
 
 Each trace's summary stays in the work folder, under a name that follows from the
 trace's path, size and time and from the options. So the same command resumes an

@@ -34,6 +34,8 @@ def test_a_bad_trace_and_a_killed_worker_then_a_second_run(good):
     assert Path("killed").exists()
     assert re.findall(r"failed: .*/traces/(.*?): (\w+)", result.stderr) == [
         ("bad.xray", "not"), ("gone", "No")]
+    assert len(re.findall(r"warning: .* é.xray: needed repairs: .* \(and \d+ like it\)\n",
+                          result.stderr)) == 1
     assert "holds 18 of 20 traces" in result.stderr
     assert account("all.xsum") == account(*good[:18])
 
