@@ -192,7 +192,7 @@ static int on_key(void *context, const char *section, const char *name, const ch
 }
 
 static bool load_text(const char *path, char *text, failure *error) {
-  int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+  int descriptor = strcmp(path, "-") ? open(path, O_RDONLY | O_CLOEXEC) : dup(STDIN_FILENO);
   int64_t size = descriptor < 0
                      ? -1
                      : descriptor_read(descriptor, FROM_CURRENT_OFFSET, text, MAX_CONFIG_BYTES + 1);

@@ -1,5 +1,6 @@
 #include "cli/help.h"
 
+#include "base/message.h"
 #include "cli/actions.h"
 #include "cli/host_options.h"
 #include "cli/values.h"
@@ -123,4 +124,6 @@ void help_list_plugins(xh_output *out, loader *plugins) {
     put_entry(out, source->head.name, SUMMARY_COLUMN, source->head.summary);
   }
   put_plugins(out, plugins, XH_ROLE_SOURCE);
+  for (size_t i = 0; i < plugins->complaints.count; i++)
+    message(XH_WARNING, "%s", plugins->complaints.items[i]);
 }

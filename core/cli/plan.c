@@ -41,8 +41,13 @@ bool fail_from(failure *error, origin from) {
   return from.file && fail_within(error, "%s:%u", from.file, from.line);
 }
 
+static bool is_in_no_folder(const char *file) {
+  return !file || strcmp(file, "/dev/stdin") == 0 || strncmp(file, "/dev/fd/", 8) == 0 ||
+         strncmp(file, "/proc/self/fd/", 14) == 0;
+}
+
 const char *path_from(origin from, const char *path, arena *text) {
-  const char *slash = from.file ? strrchr(from.file, '/') : NULL;
+  const char *slash = is_in_no_folder(from.file) ? NULL : strrchr(from.file, '/');
   if (!slash || *path == '/' || strcmp(path, "-") == 0)
     return arena_printf(text, "%s", path);
   path += strncmp(path, "./", 2) == 0 ? 2 : 0;

@@ -57,7 +57,8 @@ const loaded_plugin *plan_step_load(const plan_step *step, loader *plugins, fail
 
 /* Puts "FILE:LINE" in front of a failure, if it came from a file. Always false. */
 bool fail_from(failure *error, origin from);
-/* A relative path in a config file starts at that file. NULL when memory runs out. */
+/* A relative path in a config file starts at that file, unless it is a pipe. NULL when memory runs
+ * out. */
 const char *path_from(origin from, const char *path, arena *text);
 
 #endif

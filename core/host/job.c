@@ -77,7 +77,8 @@ static bool claim_files(job *work, failure *error) {
     return false;
   for (size_t i = 0; i < work->instances.count; i++) {
     const instance *plugin = &work->instances.items[i];
-    if (!claim_inputs(work, plugin->loaded->options, plugin->state, error))
+    if ((plugin->loaded->path && !claim_input(&work->claims, plugin->loaded->path, error)) ||
+        !claim_inputs(work, plugin->loaded->options, plugin->state, error))
       return false;
   }
   if (work->options.output_folder &&

@@ -47,6 +47,7 @@ bool loader_add_default_folders(loader *plugins, failure *error) {
 void loader_deinit(loader *plugins) {
   free(plugins->folders.items);
   free(plugins->loaded.items);
+  free(plugins->complaints.items);
   arena_deinit(&plugins->storage);
 }
 
@@ -150,19 +151,26 @@ static int compare_names(const void *left, const void *right) {
                 (*(loaded_plugin *const *)right)->head.name);
 }
 
+static void load_if_possible(loader *plugins, const char *name) {
+  failure error = {0};
+  if (loader_load(plugins, name, &error))
+    return;
+  const char *complaint = arena_printf(&plugins->storage, "%s", error.text);
+  (void)(complaint && XH_PUSH(plugins->complaints, complaint));
+}
+
 void loader_load_all(loader *plugins) {
   if (plugins->has_loaded_all)
     return;
   plugins->has_loaded_all = true;
-  failure ignored = {0};
   for (const xh_plugin *const *command = built_in_commands; *command; command++)
-    loader_load(plugins, (*command)->head.name, &ignored);
+    load_if_possible(plugins, (*command)->head.name);
   for (size_t i = 0; i < plugins->folders.count; i++) {
     struct dirent **entries;
     int count = scandir(plugins->folders.items[i], &entries, names_library, alphasort);
     for (int at = 0; at < count; at++) {
       // By name, so that a plugin hides its namesakes in later folders.
-      loader_load(plugins, entries[at]->d_name, &ignored);
+      load_if_possible(plugins, entries[at]->d_name);
       free(entries[at]);
     }
     if (count >= 0)

@@ -27,6 +27,7 @@ typedef struct loaded_plugin {
 typedef struct loader {
   XH_VECTOR(const char *) folders;
   XH_VECTOR(loaded_plugin *) loaded;
+  XH_VECTOR(const char *) complaints; /* why loader_load_all passed over some files */
   bool has_loaded_all;
   arena storage;
 } loader;

@@ -147,7 +147,7 @@ static void chrome_close(void *state) {
 }
 
 static const xh_source descriptor = {
-    .head = XH_SOURCE_HEAD("chrome", chrome_source, "Reads Chrome trace-event JSON"),
+    .head = XH_SOURCE_HEAD("chrome", chrome_source, "Chrome trace-event JSON"),
     .probe = chrome_probe,
     .open = chrome_open,
     .read = chrome_read,

@@ -141,7 +141,7 @@ static void ctf_close(void *state) {
 }
 
 static const xh_source descriptor = {
-    .head = XH_SOURCE_HEAD("ctf", ctf_source, "Reads LTTng traces of function entries and exits"),
+    .head = XH_SOURCE_HEAD("ctf", ctf_source, "LTTng traces of function entries and exits"),
     .probe = ctf_probe,
     .open = ctf_open,
     .read = ctf_read,

@@ -80,7 +80,7 @@ static void uftrace_close(void *state) {
 }
 
 static const xh_source descriptor = {
-    .head = XH_SOURCE_HEAD("uftrace", uftrace_source, "Reads a folder from uftrace record"),
+    .head = XH_SOURCE_HEAD("uftrace", uftrace_source, "folders from uftrace record"),
     .probe = uftrace_probe,
     .open = uftrace_open,
     .read = uftrace_read,

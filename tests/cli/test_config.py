@@ -99,3 +99,9 @@ def test_a_no_break_space_is_named():
     config = write("pasted.ini", "[run]\nexclude =\xa0main\n")
     assert "pasted.ini:2: the value begins with a no-break" in xhost("--config", config,
                                                                     status=2).stderr
+
+
+@pytest.mark.parametrize("name", ["-", "/dev/stdin", "/dev/fd/0"])
+def test_paths_in_a_piped_file_start_at_the_current_folder(name):
+    trace = write("piped.xray", basic_log(events("+1 1, -1 2")))
+    assert xhost("--config", name, stdin=b"[run]\ninput = piped.xray\n").bytes == xhost(trace).bytes

@@ -17,6 +17,7 @@ def trace():
 
 @pytest.mark.parametrize("version, status, expected", [
     ("shorter", 0, "20"), ("longer", 0, "20 finished"), ("major", 1, "ABI version 2"),
+    ("reserved", 1, "--config takes a name or letter that is the host's"),
     ("role", 1, "newer xhost"), ("stub", 1, "too short"), ("null", 1, "descriptor is missing")])
 def test_descriptors_of_other_versions(trace, version, status, expected):
     result = xhost(TEST_PLUGINS / "other_version.so", trace, status=status,
@@ -95,3 +96,22 @@ def test_the_check_takes_the_users_input(trace):
 
 def test_a_wish_of_a_later_version_is_refused(trace):
     assert "needs a newer xhost" in xhost(FAULTY, "--fault", "newer", trace, status=1).stderr
+
+
+def test_the_check_allows_a_second_output_and_hides_its_own_input():
+    findings = xhost("--check-plugin", FAULTY, "--also", "more").stdout
+    assert "refused samples: faulty needs single function calls\n" in findings
+
+
+def test_help_names_a_value_by_its_type():
+    assert "--also FILE" in xhost(FAULTY, "--help").stdout
+
+
+def test_a_plugin_is_not_overwritten(trace):
+    shutil.copy(FAULTY, "mine.so")
+    assert "would overwrite" in xhost("./mine.so", trace, "-o", "mine.so", status=2).stderr
+
+
+def test_the_list_says_why_a_file_is_not_in_it():
+    write("mine/broken.so", "text")
+    assert "broken.so: cannot be loaded" in xhost("--plugin-dir", "mine", "--list-plugins").stderr

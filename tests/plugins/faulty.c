@@ -22,6 +22,7 @@ enum {
 typedef struct faulty {
   uint32_t fault;
   uint64_t total;
+  const char *also;
 } faulty;
 
 static uint64_t shared_by_instances;
@@ -66,7 +67,9 @@ static int32_t merge(void *state, const xh_host *host, void *worker) {
 }
 
 static int32_t start(void *state, const xh_host *host, xh_subscription *subscription) {
-  (void)host;
+  const char *also = ((faulty *)state)->also;
+  if (also && !xh_open_output(host, also))
+    return XH_FAILED;
   subscription->wants |= ((faulty *)state)->fault == NEWER ? 0x40000000u : 0;
   shared_by_instances += ((faulty *)state)->fault == GLOBAL;
   return XH_OK;
@@ -78,6 +81,7 @@ static int32_t finish(void *state, const xh_host *host) {
 }
 
 static const xh_option options[] = {
+    {XH_OPTION("also", XH_OUTPUT_PATH, faulty, also), .help = "a second output"},
     {XH_OPTION("fault", XH_CHOICE, faulty, fault), .help = "the mistake",
      .values =
          "none|error|silent|crash|exit|pause|done|stride|kinds|batches|global|workers|newer"}};

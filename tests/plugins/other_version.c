@@ -25,6 +25,8 @@ static const struct {
 } options[] = {{{XH_OPTION("total", XH_INTEGER, counter, total)}, {1, 2, 3}},
                {{XH_OPTION("step", XH_INTEGER, counter, step), .initial = "10"}, {1, 2, 3}}};
 
+static const xh_option reserved[] = {{XH_OPTION("config", XH_INTEGER, counter, step)}};
+
 static struct {
   xh_plugin known;
   uint64_t newer[4];
@@ -41,6 +43,8 @@ const xh_head *xhost_plugin_v1(void) {
   head->size = strcmp(version, "shorter") == 0 ? offsetof(xh_plugin, on_samples)
                : strcmp(version, "stub") == 0  ? 8
                                                : sizeof descriptor;
+  if (strcmp(version, "reserved") == 0)
+    descriptor.known.options = (xh_array)XH_ARRAY(reserved);
   head->abi_major += strcmp(version, "major") == 0;
   head->role = strcmp(version, "role") == 0 ? 9 : XH_ROLE_ANALYSIS;
   return head;

@@ -78,8 +78,30 @@ static void percentiles_equal_those_of_a_sorted_list(void **state) {
     check_histogram(round, 1 + round * round % 5000, 1 + round % 64);
 }
 
+static xh_array counted_array(unsigned *calls) {
+  static const uint32_t numbers[] = {1, 2, 3, 4, 5};
+  ++*calls;
+  return (xh_array)XH_ARRAY(numbers);
+}
+
+static void a_loop_asks_for_its_array_once(void **state) {
+  (void)state;
+  unsigned calls = 0;
+  uint32_t sum = 0;
+  XH_EACH (uint32_t, number, counted_array(&calls)) {
+    if (*number == 2)
+      continue;
+    if (*number == 4)
+      break;
+    sum += *number;
+  }
+  assert_int_equal(calls, 1);
+  assert_int_equal(sum, 1 + 3);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(a_map_finds_what_was_put),
+                                     cmocka_unit_test(a_loop_asks_for_its_array_once),
                                      cmocka_unit_test(strings_keep_their_number_and_place),
                                      cmocka_unit_test(percentiles_equal_those_of_a_sorted_list)};
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -24,7 +24,8 @@ static inline xh_stack_frame *xh_stack_top(const xh_stack *stack) {
 
 /* False when memory runs out. */
 static inline bool xh_stack_enter(xh_stack *stack, const xh_record *entry, uint64_t tag) {
-  return XH_PUSH(*stack, (xh_stack_frame){entry->time, 0, tag, entry->function, entry->flags});
+  xh_stack_frame frame = {entry->time, 0, tag, entry->function, entry->flags};
+  return XH_PUSH(*stack, frame);
 }
 
 /* The call that `exit` ends, as in the stream of calls, but without its node and the flags NESTED,
