@@ -11,6 +11,7 @@
 
 #include <xhost/diagnostics.h>
 #include <xhost/events.h>
+#include <xhost/plugin.h>
 #include <xhost/results.h>
 #include <xhost/symbols.h>
 #include <xhost/trace.h>
@@ -49,7 +50,7 @@ typedef struct xh_format {
 /* How many records or samples one `read` should aim at. More are taken, but cost memory. */
 #define XH_BATCH_SIZE 4096u
 
-/* The bytes of a module's file from `offset` on are loaded at `address`. */
+/* The bytes of a module's file from `offset` on are loaded at `address`. It never grows. */
 typedef struct xh_segment {
   uint64_t offset;
   uint64_t length;
@@ -122,11 +123,13 @@ struct xh_feed {
    * `depth`, `first_child` and `next_sibling` are ignored. Without XH_INPUT_DURATIONS the host
    * derives the stats from these. */
   void (*add_tree)(const xh_feed *feed, xh_array nodes);
-  /* `which` is one XH_WANT_*_STATS. `count`, `sum` and the percentiles follow from `values`. */
+  /* Of xh_stats; `which` is one XH_WANT_*_STATS. `count`, `sum` and the percentiles follow from
+   * `values`. With XH_INPUT_DURATIONS give every kind, as the host may sum one up from another. */
   void (*add_stats)(const xh_feed *feed, uint32_t which, xh_array stats);
   /* For xh_trace: the calls behind ready results, and the first and last timestamp. */
   void (*add_span)(const xh_feed *feed, uint64_t calls, uint64_t first_time, uint64_t last_time);
-  /* XH_RANGES_FUNCTIONS is ignored: the host derives it from the function stats. */
+  /* Of xh_range. XH_RANGES_FUNCTIONS is ignored: the host derives it from the stats, with the
+   * functions that have no address at 0 in module 0. */
   void (*add_ranges)(const xh_feed *feed, uint32_t kind, xh_array ranges);
 
   /* For a trace that does not say where its program was loaded. `addresses` (of uint64_t) are the

@@ -1,0 +1,28 @@
+/* Messages for the user. The host prints them on standard error under the plugin's name, and makes
+ * them safe for a terminal. <xhost/kit/report.h> has printf-like forms. */
+#ifndef XHOST_DIAGNOSTICS_H
+#define XHOST_DIAGNOSTICS_H
+
+#include <xhost/abi.h>
+
+XH_BEGIN_C
+
+#define XH_DIAGNOSTICS_SERVICE "xhost.diagnostics/1"
+
+#define XH_ERROR 0u   /* why the callback is about to fail */
+#define XH_WARNING 1u /* the result may mislead; --quiet hides it */
+#define XH_NOTE 2u    /* a choice that was made for the user; --quiet hides it */
+
+typedef struct xh_diagnostics_service {
+  uint32_t size;
+  uint32_t reserved;
+  /* [any] `message` has no line end. It stops nothing: only what the callback returns does. */
+  void (*report)(const xh_host *host, uint32_t level, const char *message);
+} xh_diagnostics_service;
+
+static inline const xh_diagnostics_service *xh_diagnostics(const xh_host *host) {
+  return (const xh_diagnostics_service *)host->service(host, XH_DIAGNOSTICS_SERVICE);
+}
+
+XH_END_C
+#endif
