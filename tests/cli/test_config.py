@@ -97,8 +97,8 @@ def test_a_printed_config_repeats_the_run_from_anywhere():
 
 def test_a_no_break_space_is_named():
     config = write("pasted.ini", "[run]\nexclude =\xa0main\n")
-    assert "pasted.ini:2: the value begins with a no-break" in xhost("--config", config,
-                                                                    status=2).stderr
+    stderr = xhost("--config", config, status=2).stderr
+    assert "pasted.ini:2: the value begins with a no-break" in stderr
 
 
 @pytest.mark.parametrize("name", ["-", "/dev/stdin", "/dev/fd/0"])
