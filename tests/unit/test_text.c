@@ -74,9 +74,9 @@ static void units_have_three_digits(void **state) {
   const struct {
     double nanoseconds;
     const char *text;
-  } cases[] = {{0, "0 ns"},        {17, "17 ns"},      {999.4, "999 ns"}, {999.6, "1.00 µs"},
-               {1720, "1.72 µs"},  {9996, "10.0 µs"},  {99960, "100 µs"}, {-2.5e6, "-2.50 ms"},
-               {7.2e12, "7,200 s"}};
+  } cases[] = {{0, "0 ns"},        {17, "17 ns"},        {999.4, "999 ns"},
+               {999.6, "1.00 µs"}, {1720, "1.72 µs"},    {9996, "10.0 µs"},
+               {99960, "100 µs"},  {-2.5e6, "-2.50 ms"}, {7.2e12, "7,200 s"}};
   for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
     assert_string_equal(xh_time_label(cases[i].nanoseconds, 1000000000).text, cases[i].text);
   assert_string_equal(xh_time_label(1720, 0).text, "1,720 ticks");
@@ -114,10 +114,13 @@ static void only_near_words_are_suggested(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(digits_equal_printf),         cmocka_unit_test(a_buffer_grows),
-      cmocka_unit_test(text_stays_text),             cmocka_unit_test(names_are_fitted),
-      cmocka_unit_test(units_have_three_digits),     cmocka_unit_test(deviation_does_not_cancel),
-      cmocka_unit_test(columns_align_by_characters), cmocka_unit_test(only_near_words_are_suggested)};
+  const struct CMUnitTest tests[] = {cmocka_unit_test(digits_equal_printf),
+                                     cmocka_unit_test(a_buffer_grows),
+                                     cmocka_unit_test(text_stays_text),
+                                     cmocka_unit_test(names_are_fitted),
+                                     cmocka_unit_test(units_have_three_digits),
+                                     cmocka_unit_test(deviation_does_not_cancel),
+                                     cmocka_unit_test(columns_align_by_characters),
+                                     cmocka_unit_test(only_near_words_are_suggested)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
