@@ -50,11 +50,14 @@ struct filter {
 
 static bool add_patterns(filter *rules, xh_array texts, pattern_role role, failure *error) {
   XH_EACH (xh_string, text, texts) {
-    pattern *next = &rules->patterns.items[rules->patterns.count];
-    *next = (pattern){.text = *text, .role = role};
-    if (regcomp(&next->compiled, *text, REG_EXTENDED | REG_NOSUB) != 0)
-      return fail_memory(error); // the option's type has checked the syntax
-    rules->patterns.count++;
+    pattern next = {.text = *text, .role = role};
+    // The option's type has checked the syntax.
+    if (regcomp(&next.compiled, *text, REG_EXTENDED | REG_NOSUB) != 0)
+      return fail_memory(error);
+    if (!XH_PUSH(rules->patterns, next)) {
+      regfree(&next.compiled);
+      return fail_memory(error);
+    }
   }
   return true;
 }
@@ -93,10 +96,7 @@ static bool compile(filter *rules, failure *error) {
     if (!add_choices(rules, *list, error))
       return false;
   }
-  // Compiled patterns must not move.
-  size_t count = (size_t)options->include.count + options->exclude.count + options->root.count;
-  return (XH_RESERVE(rules->patterns, count + 1) || fail_memory(error)) &&
-         add_patterns(rules, options->include, INCLUDES, error) &&
+  return add_patterns(rules, options->include, INCLUDES, error) &&
          add_patterns(rules, options->exclude, EXCLUDES, error) &&
          add_patterns(rules, options->root, ROOTS, error);
 }

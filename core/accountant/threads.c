@@ -11,6 +11,7 @@ void threads_deinit(thread_table *table) {
   xh_strings_deinit(&table->names);
   xh_map_deinit(&table->process_numbers);
   free(table->threads.items);
+  free(table->thread_names.items);
   free(table->process_names.items);
   arena_deinit(&table->storage);
 }
@@ -42,23 +43,36 @@ const xh_thread *threads_get(thread_table *table, uint32_t thread) {
   return found;
 }
 
-bool threads_name(thread_table *table, uint32_t thread, const char *name, failure *error) {
-  pthread_mutex_lock(&table->lock);
-  const char *kept = xh_strings_keep(&table->names, name);
-  if (kept && thread < table->threads.count)
-    table->threads.items[thread]->name = kept;
-  pthread_mutex_unlock(&table->lock);
-  return kept || fail_memory(error);
+static const char *chosen_name(given_name name) {
+  return name.of_other_inputs && strcmp(name.of_other_inputs, name.latest) < 0
+             ? name.of_other_inputs
+             : name.latest;
 }
 
-bool threads_name_process(thread_table *table, int64_t process_id, const char *name,
+static bool give_name(thread_table *table, given_name *to, const char *name, uint32_t input) {
+  const char *kept = xh_strings_keep(&table->names, name);
+  if (kept)
+    *to = (given_name){input == to->latest_input ? to->of_other_inputs : chosen_name(*to), kept,
+                       input};
+  return kept;
+}
+
+bool threads_name(thread_table *table, uint32_t thread, const char *name, uint32_t input,
+                  failure *error) {
+  pthread_mutex_lock(&table->lock);
+  bool is_kept = thread >= table->threads.count ||
+                 (XH_EXTEND(table->thread_names, (size_t)thread + 1) &&
+                  give_name(table, &table->thread_names.items[thread], name, input));
+  pthread_mutex_unlock(&table->lock);
+  return is_kept || fail_memory(error);
+}
+
+bool threads_name_process(thread_table *table, int64_t process_id, const char *name, uint32_t input,
                           failure *error) {
   pthread_mutex_lock(&table->lock);
-  const char *kept = xh_strings_keep(&table->names, name);
   uint32_t number = xh_map_number(&table->process_numbers, (uint64_t)process_id);
-  bool is_kept = kept && number != XH_NONE && XH_EXTEND(table->process_names, (size_t)number + 1);
-  if (is_kept)
-    table->process_names.items[number] = kept;
+  bool is_kept = number != XH_NONE && XH_EXTEND(table->process_names, (size_t)number + 1) &&
+                 give_name(table, &table->process_names.items[number], name, input);
   pthread_mutex_unlock(&table->lock);
   return is_kept || fail_memory(error);
 }
@@ -67,7 +81,9 @@ void threads_finish(thread_table *table) {
   for (size_t i = 0; i < table->threads.count; i++) {
     xh_thread *thread = table->threads.items[i];
     uint32_t number = xh_map_find(&table->process_numbers, (uint64_t)thread->process_id);
+    if (i < table->thread_names.count)
+      thread->name = chosen_name(table->thread_names.items[i]);
     if (number < table->process_names.count)
-      thread->process_name = table->process_names.items[number];
+      thread->process_name = chosen_name(table->process_names.items[number]);
   }
 }

@@ -9,12 +9,21 @@
 #include <xhost/kit/strings.h>
 #include <xhost/trace.h>
 
+/* Within an input the last name stays. Of several inputs' names, the first in byte order does, so
+ * that the order of the inputs does not matter. */
+typedef struct given_name {
+  const char *of_other_inputs;
+  const char *latest;
+  uint32_t latest_input;
+} given_name;
+
 typedef struct thread_table {
   pthread_mutex_t lock;
   xh_strings ids;
   XH_VECTOR(xh_thread *) threads;
   xh_map process_numbers;
-  XH_VECTOR(const char *) process_names;
+  XH_VECTOR(given_name) thread_names;
+  XH_VECTOR(given_name) process_names;
   xh_strings names;
   arena storage;
 } thread_table;
@@ -26,11 +35,11 @@ void threads_deinit(thread_table *table);
 uint32_t threads_index(thread_table *table, int64_t process_id, int64_t thread_id, failure *error);
 /* NULL if there is no such thread. */
 const xh_thread *threads_get(thread_table *table, uint32_t thread);
-/* The last name stays. */
-bool threads_name(thread_table *table, uint32_t thread, const char *name, failure *error);
-bool threads_name_process(thread_table *table, int64_t process_id, const char *name,
+bool threads_name(thread_table *table, uint32_t thread, const char *name, uint32_t input,
+                  failure *error);
+bool threads_name_process(thread_table *table, int64_t process_id, const char *name, uint32_t input,
                           failure *error);
-/* Gives each thread its process's name. */
+/* Gives each thread its own and its process's name. */
 void threads_finish(thread_table *table);
 
 #endif

@@ -119,7 +119,8 @@ static int32_t specimen_open(void *state, const xh_feed *feed, xh_format *format
   for (size_t i = 0; i < COMPILED; i++) {
     if (!symbols_find_symbol(((const reader *)feed)->study->names, self->module, compiled[i],
                              &self->addresses[i]))
-      return xh_feed_fail(feed, XH_NO_PLACE, "%s is missing or stripped; reinstall xhost", path);
+      return xh_feed_fail(feed, XH_NO_PLACE,
+                          "%s is missing or stripped; it is packaged in xhost-trace-dev", path);
     self->functions[i] = feed->function_at(feed, self->module, self->addresses[i]);
   }
   xh_function awkward = {.size = sizeof awkward, .symbol = "=operator\"\" <{a|b};\t&\\>"};

@@ -71,19 +71,20 @@ static bool print_heading(const printer *to, const char *label, const char *plug
 }
 
 static bool print_steps(const printer *to, const plan *wanted, job *work) {
-  const instance *next = work->instances.items;
+  size_t printed = 0;
   for (size_t i = 0; i < wanted->steps.count; i++) {
     const plan_step *step = wanted->steps.items[i];
     const loaded_plugin *loaded = plan_step_load(step, work->plugins, to->error);
     if (!loaded)
       return false;
-    const instance *plugin = loaded->head.role == XH_ROLE_ANALYSIS ? next++ : NULL;
+    const instance *plugin =
+        loaded->head.role == XH_ROLE_ANALYSIS ? &work->instances.items[printed++] : NULL;
     if (!print_heading(to, plugin ? plugin->label : loaded->head.name, step->plugin) ||
         (plugin && !print_options(to, loaded->options, &step->settings, plugin->state)))
       return false;
   }
-  if (next == work->instances.items)
-    xh_printf(to->out, "\n[%s]\n", next->label);
+  for (; printed < work->instances.count; printed++) // the default plugin
+    xh_printf(to->out, "\n[%s]\n", work->instances.items[printed].label);
   return true;
 }
 

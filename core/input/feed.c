@@ -94,11 +94,12 @@ static uint32_t thread(const xh_feed *feed, int64_t process_id, int64_t thread_i
 }
 
 static void name_thread(const xh_feed *feed, uint32_t index, const char *name) {
-  IN_INPUT(feed, threads_name(&study->threads, index, name, error));
+  IN_INPUT(feed, threads_name(&study->threads, index, name, reader_of(feed)->index, error));
 }
 
 static void name_process(const xh_feed *feed, int64_t process_id, const char *name) {
-  IN_INPUT(feed, threads_name_process(&study->threads, process_id, name, error));
+  IN_INPUT(feed,
+           threads_name_process(&study->threads, process_id, name, reader_of(feed)->index, error));
 }
 
 static uint32_t xray_function(const xh_feed *feed, int32_t id, const char *name) {

@@ -44,7 +44,8 @@ static bool starts_with(const xh_probe *probe, const char *magic) {
 
 static const char *why_unclaimed(const xh_probe *probe) {
   if (probe->flags & XH_PROBE_DIRECTORY)
-    return "this folder holds no perf, uftrace or LTTng recording that xhost can find";
+    return "this folder holds no perf, uftrace or LTTng recording that xhost can find (LTTng needs "
+           "the ctf plugin, which is packaged as xhost-trace-ctf)";
   if (starts_with(probe, "\177ELF"))
     return "this is a program, not a trace; name it with -m, and a trace after it";
   if (strstr((const char *)probe->head, " always-instrument: "))

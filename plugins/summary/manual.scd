@@ -20,8 +20,8 @@ how summaries are merged. Plugins that need single calls refuse it, and so do th
 host's filters: apply those when you make it. *autofdo* still needs the binary.
 
 Merging is exact, in any grouping and order. Functions join by name, threads by
-their ids, and addresses by build id. Only a label can depend on the order: a
-thread or process that inputs name differently keeps the last name.
+their ids, and addresses by build id. A thread that inputs name differently takes
+the name that sorts first.
 
 Inputs with one clock frequency stay in its ticks. If the frequencies differ, all
 is converted to nanoseconds. Each duration is then rounded once, so counts, sums

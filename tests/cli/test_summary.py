@@ -1,5 +1,6 @@
 import gzip
 import itertools
+import json
 import random
 import shutil
 import sqlite3
@@ -211,3 +212,14 @@ def test_branch_stacks_keep_their_runs_at_the_kernels_edge():
     stored = summary(*inputs)
     assert query(stored, "SELECT count(*) FROM ranges WHERE is_cut") != [(0,)]
     assert results(*inputs[:2], stored, runs=runs) == results(*inputs, runs=runs)
+
+
+def test_thread_names_do_not_depend_on_the_order_of_inputs():
+    def named(*names):
+        events = [{"ph": "M", "name": "thread_name", "pid": 1, "tid": 2, "args": {"name": name}}
+                  for name in names]
+        events.append({"ph": "X", "name": "f", "pid": 1, "tid": 2, "ts": 0, "dur": 5})
+        return summary(write(names[-1], json.dumps(events)))
+    first, second = named("aardvark", "worker"), named("zebra")
+    text = xhost("tree", first, second).stdout
+    assert "worker" in text and text == xhost("tree", second, first).stdout
