@@ -17,6 +17,7 @@ enum {
 enum { RECORD_WORDS = sizeof(xh_record) / sizeof(uint64_t) };
 // Each thread holds one block in memory, so blocks get smaller as threads get more.
 enum { MOST_BLOCK_WORDS = 4096, LEAST_BLOCK_WORDS = 64, WORDS_OF_ALL_THREADS = 1 << 20 };
+enum { BATCH_DATA_BYTES = 1 << 20 }; // a batch ends early once its details have this many
 #define ESCAPE UINT64_MAX
 
 typedef struct block {
@@ -225,12 +226,15 @@ bool time_order_next(time_order *order, piece *work, failure *error) {
   head *heap = order->heap.items;
   size_t lanes = order->heap.count;
   size_t count = 0;
-  while (lanes && count < XH_BATCH_SIZE) {
+  for (size_t bytes = 0; lanes && count < XH_BATCH_SIZE && bytes < BATCH_DATA_BYTES;) {
     lane *thread = heap[0].lane;
     xh_record *record = &work->records.items[count++];
     *record = thread->record;
-    if (record->detail && !(record->detail = piece_add_detail(work, thread->detail)))
-      return fail_memory(error);
+    if (record->detail) {
+      bytes += thread->detail.data_size + thread->detail.arguments.count * sizeof(uint64_t);
+      if (!(record->detail = piece_add_detail(work, thread->detail)))
+        return fail_memory(error);
+    }
     if (thread->next_word == thread->words.count && !load_block(order, thread, error))
       return false;
     if (thread->words.count) {
