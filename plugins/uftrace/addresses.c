@@ -45,17 +45,35 @@ static const process *ancestor(const recording *data, const process *child, uint
   return child->parent == XH_NONE ? NULL : &data->processes.items[child->parent];
 }
 
+_Static_assert(offsetof(session, time) == 0 && offsetof(late_library, time) == 0,
+               "both are sorted and searched by their first field");
+
+// How many of a process's sessions or libraries have begun by then.
+static uint32_t count_until(xh_array changes, uint64_t time) {
+  uint32_t low = 0;
+  for (uint32_t high = changes.count; low < high;) {
+    uint32_t middle = low + (high - low) / 2;
+    if (*XH_AT(uint64_t, changes, middle) <= time)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
 static session *session_at(const recording *data, const process *owner, uint64_t time) {
-  for (; owner; owner = ancestor(data, owner, &time))
-    for (size_t i = owner->sessions.count; i-- > 0;)
-      if (owner->sessions.items[i].time <= time || (i == 0 && owner->parent == XH_NONE))
-        return &owner->sessions.items[i];
+  for (; owner; owner = ancestor(data, owner, &time)) {
+    uint32_t begun = count_until(XH_VIEW(owner->sessions), time);
+    if (begun || (owner->sessions.count && owner->parent == XH_NONE))
+      return &owner->sessions.items[begun ? begun - 1 : 0];
+  }
   return NULL;
 }
 
-static void expire_at(address_space *space, uint64_t change) {
-  if (change > space->time && change < space->valid_until)
-    space->valid_until = change;
+static void expire_at_next(address_space *space, xh_array changes) {
+  uint32_t next = count_until(changes, space->time);
+  if (next < changes.count && *XH_AT(uint64_t, changes, next) < space->valid_until)
+    space->valid_until = *XH_AT(uint64_t, changes, next);
 }
 
 bool space_move(address_space *space, uint32_t owner, uint64_t time) {
@@ -67,10 +85,8 @@ bool space_move(address_space *space, uint32_t owner, uint64_t time) {
   space->process = owner;
   space->time = time;
   space->valid_until = UINT64_MAX;
-  for (size_t i = 0; i < own->sessions.count; i++)
-    expire_at(space, own->sessions.items[i].time);
-  for (size_t i = 0; i < own->libraries.count; i++)
-    expire_at(space, own->libraries.items[i].time);
+  expire_at_next(space, XH_VIEW(own->sessions));
+  expire_at_next(space, XH_VIEW(own->libraries));
   space->image = session_at(space->data, own, time);
   return !space->image || space->image->is_loaded || load_mappings(space);
 }
@@ -81,10 +97,9 @@ static bool find_late_library(const address_space *space, uint64_t address, mapp
   uint64_t time = space->time;
   for (const process *owner = &data->processes.items[space->process]; owner;
        owner = ancestor(data, owner, &time))
-    for (size_t i = owner->libraries.count; i-- > 0;) {
+    for (size_t i = count_until(XH_VIEW(owner->libraries), time); i-- > 0;) {
       const late_library *library = &owner->libraries.items[i];
-      if (library->time > time || library->session_id != space->image->id ||
-          library->base > address)
+      if (library->session_id != space->image->id || library->base > address)
         continue;
       module *image = &data->modules.items[library->module];
       if (!module_load(image, &data->files))

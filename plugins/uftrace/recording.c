@@ -191,6 +191,11 @@ static int compare_tasks(const void *left_task, const void *right_task) {
                                          : XH_COMPARE(left->id, right->id);
 }
 
+// Of sessions or of libraries.
+static int compare_times(const void *left, const void *right) {
+  return XH_COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
+}
+
 bool recording_read_tasks(recording *data) {
   FILE *file;
   if (!folder_open(&data->files, "task.txt", &file) ||
@@ -201,6 +206,10 @@ bool recording_read_tasks(recording *data) {
                           "task.txt is %s, so no thread was recorded; was the program built with "
                           "-pg or -finstrument-functions?",
                           file ? "empty" : "missing");
+  for (size_t i = 0; i < data->processes.count; i++) {
+    XH_SORT(data->processes.items[i].sessions, compare_times);
+    XH_SORT(data->processes.items[i].libraries, compare_times);
+  }
   XH_SORT(data->tasks, compare_tasks);
   for (uint32_t i = 0; i < data->tasks.count; i++)
     if (!xh_map_put(&data->tasks_by_id, (uint32_t)data->tasks.items[i].id, i))

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+import uftrace_data
 from fdr import CUSTOM_EVENT, EXTENTS, Writer
 from harness import DATA, SANITIZED, run, write, xhost
 from perfdata import OUTSIDE, PAGE, Event, Recording
@@ -226,3 +227,19 @@ def test_many_busy_threads_in_time_order_wait_on_disk():
     rows = capped("calls", "--time-order", "--limit", 4000, "-f", "jsonl", "-", stdin=log,
                   megabytes=90, seconds=9).stdout.splitlines()
     assert len(set(rows)) == 4000
+
+
+def test_large_payloads_in_time_order_are_not_all_held():
+    event = FDR.metadata(CUSTOM_EVENT, "ii", 2**18, 1) + bytes(2**18)
+    log = FDR.header() + fdr_buffer(event * 300)
+    capped("convert", "-f", "raw", "-o", os.devnull, "-", stdin=log, megabytes=50)
+
+
+def test_a_program_that_loads_a_library_over_and_over():
+    count, second = 100_000, 10**9
+    folder = uftrace_data.recording([uftrace_data.record(kind, 0, 1, time * second + 5)
+                                     for time in range(count) for kind in (ENTRY, EXIT)], ["work"])
+    with open(folder / "task.txt", "a") as tasks:
+        tasks.writelines(f'DLOP timestamp={time}.000000003 tid=7 sid=ab base=7f0000000000 '
+                         'libname="/no/plug.so"\n' for time in range(count))
+    assert capped("account", "-f", "json", folder).json["functions"][0]["count"] == count
