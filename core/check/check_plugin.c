@@ -15,21 +15,21 @@
 
 #define MEMORY_FILES "/proc/self/fd/"
 
-static const trial plain_run = {"a plain run", NULL, 0, "1", false};
+static const trial plain_run = {"a plain run", NULL, "1", 0, false};
 
 static const trial trials[] = {
     {"a second run", "the output must follow from the input alone, not from addresses or the clock",
-     0, "1", false},
+     "1", 0, false},
     {"several workers",
-     "with `worker_size`, change only batch->worker, and merge so that order does not matter", 0,
-     "4", false},
-    {"wider items", "read arrays with XH_EACH or XH_AT, never by a pointer's own size",
-     WIDE_STRIDES, "1", false},
-    {"batches of one", "a batch may end anywhere, and is gone when the callback returns",
-     SINGLE_EVENTS, "1", false},
-    {"unknown kinds and flags", "skip kinds that you do not know, and test flags with &",
-     UNKNOWN_KINDS, "1", false},
-    {"two instances at once", "keep everything in `state`, not in globals", 0, "1", true},
+     "with `worker_size`, change only batch->worker, and merge so that order does not matter", "4",
+     0, false},
+    {"wider items", "read arrays with XH_EACH or XH_AT, never by a pointer's own size", "1",
+     WIDE_STRIDES, false},
+    {"batches of one", "a batch may end anywhere, and is gone when the callback returns", "1",
+     SINGLE_EVENTS, false},
+    {"unknown kinds and flags", "skip kinds that you do not know, and test flags with &", "1",
+     UNKNOWN_KINDS, false},
+    {"two instances at once", "keep everything in `state`, not in globals", "1", 0, true},
 };
 
 enum { TRIALS = sizeof trials / sizeof *trials, SOURCE_TRIALS = 2 };

@@ -9,8 +9,8 @@
 typedef struct trial {
   const char *name;
   const char *advice; /* if its outcome differs from the plain run's */
-  unsigned disguises;
   const char *jobs;
+  unsigned disguises;
   bool has_twin; /* a second instance in the same process */
 } trial;
 

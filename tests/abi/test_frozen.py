@@ -38,6 +38,12 @@ def check_layout(headers, status=0):
     return run("gcc", "-fsyntax-only", "-I", headers, HERE / "layout.c", status=status).stderr
 
 
+def build(source, headers, name, *flags):
+    run("gcc", "-std=c11", "-Wall", "-Werror", "-shared", "-fPIC", "-fvisibility=hidden",
+        "-Wl,-z,defs", "-I", headers, *flags, HERE / f"probe_{source}.c", "-o", f"{name}.so")
+    shutil.copy(DATA / "perf/inline-name/demo", "program")
+
+
 def test_the_frozen_headers_are_untouched():
     assert hashlib.sha256(FROZEN_TEXT.encode()).hexdigest()[:16] == "4f7a95c372c10282"
 
@@ -59,11 +65,9 @@ def test_all_of_them_is_asserted_and_probed():
 def test_probes_give_the_stored_output(headers):
     include = headers()
     check_layout(include)
-    for name, source, *flags in [("source", "source"), ("plain", "analysis"),
-                                 ("parallel", "analysis", "-DPARALLEL")]:
-        run("gcc", "-std=c11", "-Wall", "-Werror", "-shared", "-fPIC", "-fvisibility=hidden",
-            "-Wl,-z,defs", "-I", include, *flags, HERE / f"probe_{source}.c", "-o", f"{name}.so")
-    shutil.copy(DATA / "perf/inline-name/demo", "program")
+    build("source", include, "source")
+    build("analysis", include, "plain")
+    build("analysis", include, "parallel", "-DPARALLEL")
     for word in ("records", "samples", "results"):
         write(word, f"probe {word}")
     for jobs in (1, 3):
@@ -89,3 +93,10 @@ def test_probes_give_the_stored_output(headers):
     ("#define XH_NOTE", "#define XH_REMARK", "XH_NOTE")])
 def test_a_break_is_noticed(old, new, named):
     assert named in check_layout(edited_headers(lambda text: text.replace(old, new)), status=1)
+
+
+def test_a_source_cannot_offer_both_records_and_samples():
+    headers = edited_headers(lambda text: text.replace("INPUT_RECORDS 0x1u", "INPUT_RECORDS 3"))
+    build("source", headers, "source")
+    assert "both records and samples" in xhost(
+        "--plugin", "./source.so", "-m", "program", write("t", "probe records"), status=1).stderr
