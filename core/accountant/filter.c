@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <regex.h>
+#include <xhost/kit/inputs.h>
 
 enum { VERDICT_IS_KNOWN = 0x80, THREAD_IS_KEPT = 1 };
 
@@ -247,8 +248,11 @@ void filter_warn_of_unused(const filter *rules) {
     if (!next->has_matched)
       message(XH_WARNING, "--%s '%s' matches no function's name", options[next->role], next->text);
   }
-  for (size_t i = 0; i < rules->choices.count; i++)
-    if (!rules->choices.items[i].has_matched)
-      message(XH_WARNING, "--thread %lld matches no thread; `xhost info` lists them",
-              (long long)rules->choices.items[i].thread_id);
+  for (size_t i = 0; i < rules->choices.count; i++) {
+    const thread_choice *choice = &rules->choices.items[i];
+    xh_thread ids = {.process_id = choice->process_id, .thread_id = choice->thread_id};
+    if (!choice->has_matched)
+      message(XH_WARNING, "--thread %s matches no thread; `xhost info` lists them",
+              xh_thread_label(&ids, choice->names_process).text);
+  }
 }

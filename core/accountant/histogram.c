@@ -113,11 +113,8 @@ void histogram_describe(const histogram *counts, xh_stats *stats) {
   stats->values = XH_VIEW(counts->values);
   stats->count = stats->sum = 0;
   XH_EACH (xh_value_count, entry, stats->values) {
-    uint64_t product;
-    if (__builtin_mul_overflow(entry->value, entry->count, &product))
-      product = UINT64_MAX;
     stats->count = xh_add_saturating(stats->count, entry->count);
-    stats->sum = xh_add_saturating(stats->sum, product);
+    stats->sum = xh_add_saturating(stats->sum, xh_multiply_saturating(entry->value, entry->count));
   }
   uint64_t *figures[] = {&stats->min, &stats->median, &stats->p90,
                          &stats->p99, &stats->p999,   &stats->max};

@@ -184,6 +184,8 @@ bool pairer_end_input(pairer *pairs, paired out, failure *error) {
     size_t before = out.calls->count;
     if (!abandon(pairs, &state->stack, 0, DAMAGE_OPEN, exit, out, error))
       return fail_at_place(error, pairs->input, exit.place);
+    pairs->has_more_open_calls |=
+        pairs->open_call_count + (out.calls->count - before) > KEPT_OPEN_CALLS;
     for (size_t at = out.calls->count; at > before && pairs->open_call_count < KEPT_OPEN_CALLS;)
       pairs->first_open_calls[pairs->open_call_count++] = out.calls->items[--at];
     stack_deinit(&state->stack);

@@ -44,6 +44,7 @@ typedef struct pairer {
   xh_repair damage[DAMAGE_KINDS];     /* of this input */
   xh_call first_open_calls[KEPT_OPEN_CALLS];
   size_t open_call_count; /* at most KEPT_OPEN_CALLS */
+  bool has_more_open_calls;
 } pairer;
 
 /* Where pairing appends its results. `balanced` may be NULL. */

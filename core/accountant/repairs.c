@@ -42,19 +42,8 @@ void repair_log_deinit(repair_log *log) {
   arena_deinit(&log->text);
 }
 
-xh_label place_label(const xh_input *input, uint64_t place) {
-  xh_label label = {""};
-  if (place != XH_NO_PLACE)
-    snprintf(label.text, sizeof label.text, "%s %" PRIu64,
-             input->place_unit == XH_PLACE_LINE    ? "line"
-             : input->place_unit == XH_PLACE_EVENT ? "event"
-                                                   : "offset",
-             place);
-  return label;
-}
-
 bool fail_at_place(failure *error, const xh_input *input, uint64_t place) {
   if (place != XH_NO_PLACE)
-    failure_prefix(error, "%s", place_label(input, place).text);
+    failure_prefix(error, "%s", xh_place_label(input, place).text);
   return fail_within(error, "%s", input_name(input->path));
 }

@@ -6,7 +6,7 @@
 #include "base/failure.h"
 
 #include <pthread.h>
-#include <xhost/kit/units.h>
+#include <xhost/kit/inputs.h>
 #include <xhost/kit/vector.h>
 #include <xhost/trace.h>
 
@@ -20,8 +20,6 @@ void repair_log_init(repair_log *log);
 bool repair_log_note(repair_log *log, xh_repair repair, failure *error);
 void repair_log_deinit(repair_log *log);
 
-/* "offset 96" or "line 12"; empty for XH_NO_PLACE. */
-xh_label place_label(const xh_input *input, uint64_t place);
 /* Puts the input's name and the place in front of a failure. Always false. */
 bool fail_at_place(failure *error, const xh_input *input, uint64_t place);
 

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <strings.h>
+#include <xhost/source.h>
 
 // Text pasted from a page is often indented as a whole, but YAML knows "---" only at the margin.
 static size_t remove_margin(yaml_events *events, unsigned char *text, size_t size) {
@@ -86,6 +87,8 @@ uint64_t yaml_events_line(const yaml_events *events) {
   case YAML_SCANNER_ERROR:
   case YAML_PARSER_ERROR:
     return events->parser.problem_mark.line + 1;
+  case YAML_READER_ERROR:
+    return XH_NO_PLACE;
   default:
     return events->parser.mark.line + 1;
   }
@@ -145,4 +148,18 @@ bool yaml_events_choice(yaml_events *events, const char *what, const char *const
   const char *text = yaml_events_text(events);
   return yaml_events_expect(events, YAML_SCALAR_EVENT, "a word") &&
          (find_word(text, words, index) || fail(events->error, "unknown %s '%.80s'", what, text));
+}
+
+bool yaml_next_member(yaml_events *events, const char *const *keys, uint32_t *seen, uint32_t *key) {
+  *key = XH_NONE;
+  if (!yaml_events_next(events))
+    return false;
+  if (events->event.type == YAML_MAPPING_END_EVENT)
+    return true;
+  if (!yaml_events_choice(events, "key", keys, key))
+    return false;
+  if (*seen & 1u << *key)
+    return fail(events->error, "the key '%s' is repeated", keys[*key]);
+  *seen |= 1u << *key;
+  return yaml_events_next(events);
 }

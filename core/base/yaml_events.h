@@ -25,7 +25,8 @@ void yaml_events_deinit(yaml_events *events);
 
 /* Moves to the next event, passing over the start of the stream and the bounds of documents. */
 bool yaml_events_next(yaml_events *events);
-/* The line, from 1, of the current event or of the syntax error. */
+/* The line, from 1, of the current event or of the syntax error. XH_NO_PLACE for bytes that are no
+ * text, since libyaml decodes ahead of the line that it is on. */
 uint64_t yaml_events_line(const yaml_events *events);
 /* Fails unless the current event has this type, saying that `what` was expected. */
 bool yaml_events_expect(yaml_events *events, yaml_event_type_t type, const char *what);
@@ -45,5 +46,9 @@ bool yaml_events_boolean(yaml_events *events, const char *what, bool *value);
 /* The index among `words`, which end with NULL. Letter case does not matter. */
 bool yaml_events_choice(yaml_events *events, const char *what, const char *const *words,
                         uint32_t *index);
+
+/* Moves on to the next value of a map. `key` is its index among `keys`, which end with NULL, or
+ * XH_NONE at the end of the map. `seen` has a bit for each key so far, and none may repeat. */
+bool yaml_next_member(yaml_events *events, const char *const *keys, uint32_t *seen, uint32_t *key);
 
 #endif

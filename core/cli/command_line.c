@@ -72,7 +72,8 @@ static plan_step *config_step(const parser *line, const char *name) {
   for (size_t i = 0; i < line->config_steps; i++) {
     plan_step *step = line->wanted->steps.items[i];
     size_t length = strlen(step->label);
-    if (strncmp(name, step->label, length) == 0 && (!name[length] || !strcmp(name + length, ".so")))
+    if (strncasecmp(name, step->label, length) == 0 &&
+        (!name[length] || !strcmp(name + length, ".so")))
       return step;
   }
   return NULL;
@@ -164,16 +165,24 @@ static bool take_action(parser *line, plan_action action) {
   return true;
 }
 
+// One that takes no value, unless the plugin has an option of that name.
+static const host_action *action_named(const parser *line, const char *name) {
+  const host_action *asked = (const host_action *)option_named(host_action_table(), name);
+  return asked && asked->option.type == XH_FLAG && !option_named(line->step_options, name) ? asked
+                                                                                           : NULL;
+}
+
 static bool read_long_option(parser *line, const char *word) {
-  const host_action *asked = (const host_action *)option_named(host_action_table(), word + 2);
-  if (asked && asked->option.type == XH_FLAG && !option_named(line->step_options, word + 2))
-    return take_action(line, asked->action);
+  if (action_named(line, word + 2))
+    return take_action(line, action_named(line, word + 2)->action);
   const char *equals = strchr(word, '=');
   const char *value = equals ? equals + 1 : NULL;
   const char *flag = arena_printf(&line->wanted->text, "%.*s", (int)strcspn(word, "="), word);
   if (!flag)
     return fail_memory(line->error);
   const char *name = flag + 2;
+  if (action_named(line, name))
+    return fail_usage(line->error, "%s takes no value", flag);
   if (strcmp(name, "check-plugin") == 0)
     take_action(line, ACTION_CHECK_PLUGIN);
   if (strcmp(name, "plugin") == 0 || strcmp(name, "check-plugin") == 0)

@@ -13,10 +13,10 @@
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
+#include <xhost/kit/strings.h>
 
 #define BLANKS " \t\r\f\v"
 #define NO_BREAK_SPACE "\xc2\xa0"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 enum { LONGEST_HEADING = 49, LONGEST_KEY = 100 }; // inih cuts longer headings
 
@@ -214,8 +214,7 @@ bool config_read(const char *path, plan *wanted, failure *error) {
   char *text = malloc(MAX_CONFIG_BYTES + 1);
   config_file file = {.wanted = wanted, .error = error, .at = {path, 0}, .rest = text};
   if (text ? load_text(path, text, error) : fail_memory(error)) {
-    if (strncmp(text, BYTE_ORDER_MARK, 3) == 0)
-      file.rest += 3;
+    file.rest += xh_byte_order_mark(text, strlen(text));
     if (ini_parse_stream(next_line, &file, on_key, &file) != 0)
       (void)fail_usage(error, "a key holds a ';', or is otherwise not INI syntax");
     if (error->has_failed)

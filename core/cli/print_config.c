@@ -16,7 +16,7 @@ static bool print_setting(const printer *to, const char *key, const char *value)
     if ((uint8_t)*at < ' ' && *at != '\t')
       return fail(to->error,
                   "the value of %s holds a control character, which a config file cannot", key);
-  bool needs_quotes = !*value || value[strcspn(value, " \t;#\"'\xe2")];
+  bool needs_quotes = !*value || value[strcspn(value, " \t;#\"'\xc2\xe2")];
   xh_printf(to->out, "%s = %s", key, needs_quotes ? "\"" : "");
   for (const char *at = value; *at; at++)
     xh_put_repeated(to->out, *at, *at == '"' ? 2 : 1);

@@ -8,8 +8,8 @@
 
 typedef struct translator {
   const char *tool;
-  /* `words` follow the tool's name, and end with NULL. For --help or --version it writes to `out`
-   * and sets ACTION_NONE. Any failure gives status 1, as in those tools. */
+  /* `words` follow the tool's name, and end with NULL. For --help it writes to `out` and sets
+   * ACTION_NONE. Any failure gives status 1, as in those tools. */
   bool (*translate)(char **words, plan *wanted, xh_output *out, failure *error);
 } translator;
 

@@ -7,6 +7,7 @@
 #include <inttypes.h>
 #include <libiberty.h>
 #include <stdio.h>
+#include <xhost/kit/strings.h>
 #include <xhost/kit/write.h>
 
 typedef XH_VECTOR(const char *) word_list;
@@ -106,7 +107,7 @@ static bool push_response_file(word_list *pending, FILE *file, arena *text, fail
   if (!contents)
     return fail_memory(error);
   size_t size = fread(contents, 1, MAX_RESPONSE_FILE_BYTES + 1, file);
-  const char *start = contents + (strncmp(contents, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
+  const char *start = contents + xh_byte_order_mark(contents, size);
   bool ok = ferror(file)                     ? fail(error, "%s", strerror(errno))
             : size > MAX_RESPONSE_FILE_BYTES ? fail(error, "too large for a response file")
             : strlen(contents) < size        ? fail(error, "not UTF-8 text")

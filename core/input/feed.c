@@ -53,7 +53,7 @@ static void report(const xh_feed *feed, uint32_t level, uint64_t place, const ch
     input_of(feed)->place_unit = from->format->place_unit;
   if (level != XH_ERROR && !from->is_muted) {
     message(level, "%s: %s%s%s", input_name(input_of(feed)->path),
-            place_label(input_of(feed), place).text, place == XH_NO_PLACE ? "" : ": ", text);
+            xh_place_label(input_of(feed), place).text, place == XH_NO_PLACE ? "" : ": ", text);
   } else if (level == XH_ERROR && !from->error->has_failed) {
     failure_set(from->error, false, "%s", text);
     fail_at_place(from->error, input_of(feed), place);
@@ -227,17 +227,22 @@ static bool takes_results(const xh_feed *feed, xh_array results) {
   return piece_of(feed) && !from->is_muted;
 }
 
+// Of the figures in ready results. Counts of samples are no ticks.
+static clock_change figure_clock(const xh_feed *feed) {
+  const reader *from = reader_of(feed);
+  return input_of(feed)->contents & XH_INPUT_SAMPLED ? (clock_change){0}
+                                                     : analysis_clock(from->study, from->index);
+}
+
 static void add_tree(const xh_feed *feed, xh_array nodes) {
   if (takes_results(feed, nodes))
     IN_INPUT(feed,
-             results_add_tree(&study->results, nodes, analysis_clock(study, reader_of(feed)->index),
-                              study->rules, error));
+             results_add_tree(&study->results, nodes, figure_clock(feed), study->rules, error));
 }
 
 static void add_stats(const xh_feed *feed, uint32_t which, xh_array stats) {
   if (takes_results(feed, stats))
-    IN_INPUT(feed, results_add_stats(&study->results, which, stats,
-                                     analysis_clock(study, reader_of(feed)->index), error));
+    IN_INPUT(feed, results_add_stats(&study->results, which, stats, figure_clock(feed), error));
 }
 
 static void add_span(const xh_feed *feed, uint64_t calls, uint64_t first_time, uint64_t last_time) {

@@ -62,6 +62,11 @@ static bool fail_damaged(const unpacker *stream, const char *fault, failure *err
 
 static bool step_gzip(unpacker *stream, ZSTD_outBuffer *out, failure *error) {
   z_stream *gzip = &stream->gzip;
+  // gzip itself passes over zeros that pad a file to whole blocks.
+  if (!stream->is_inside_frame && stream->storage[stream->packed.pos] == 0) {
+    stream->packed.pos++;
+    return true;
+  }
   gzip->next_in = stream->storage + stream->packed.pos;
   gzip->avail_in = (uInt)(stream->packed.size - stream->packed.pos);
   gzip->next_out = out->dst;

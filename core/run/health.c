@@ -71,13 +71,7 @@ void warn_of_empty_window(const xh_trace *trace, time_window window) {
             trace->first_time, trace->last_time);
 }
 
-static const char *event_of(const xh_input *input) {
-  XH_EACH (xh_fact, fact, input->facts) {
-    if (strcmp(fact->key, "event") == 0)
-      return fact->value;
-  }
-  return NULL;
-}
+static const char *event_of(const xh_input *input) { return xh_fact_of(input, "event"); }
 
 void warn_of_mixed_events(const analysis *study) {
   const xh_input *first = NULL;
@@ -100,7 +94,7 @@ static void list_repairs(xh_output *out, const analysis *study) {
     xh_printf(out, "%s%s (%s", separator, repair->description, xh_count_label(repair->count).text);
     if (repair->first_place != XH_NO_PLACE)
       xh_printf(out, ", %s%s%s%s", repair->count > 1 ? "from " : "at ",
-                place_label(input, repair->first_place).text,
+                xh_place_label(input, repair->first_place).text,
                 study->trace.inputs.count > 1 ? " of " : "",
                 study->trace.inputs.count > 1 ? input_name(input->path) : "");
     xh_put_char(out, ')');
@@ -116,7 +110,7 @@ static void list_open_calls(xh_output *out, const analysis *study, const pairer 
     xh_printf(out, " (%s so far)",
               xh_time_label((double)call->duration, study->inputs[0].frequency).text);
   }
-  xh_put(out, pairs->open_call_count == KEPT_OPEN_CALLS ? ", ..." : "");
+  xh_put(out, pairs->has_more_open_calls ? ", ..." : "");
 }
 
 void summarise_repairs(const analysis *study, const pairer *pairs) {

@@ -36,14 +36,14 @@ const address_span *debug_span_at(const address_spans *spans, uint64_t address, 
   return &spans->items[low - 1];
 }
 
-static int by_start(const void *left, const void *right) {
+int debug_compare_spans(const void *left, const void *right) {
   const address_span *a = left, *b = right;
   return a->start != b->start ? XH_COMPARE(a->start, b->start) : XH_COMPARE(a->index, b->index);
 }
 
 // GNU ld points each unit's copy of an inline function at the one that it kept, which is the first.
 static void remove_overlaps(address_spans *spans) {
-  XH_SORT(*spans, by_start);
+  XH_SORT(*spans, debug_compare_spans);
   size_t kept = 0;
   for (size_t i = 0; i < spans->count; i++) {
     address_span span = spans->items[i];
@@ -55,12 +55,24 @@ static void remove_overlaps(address_spans *spans) {
   spans->count = kept;
 }
 
+// libdw takes a DWARF 4 skeleton that has children for the split unit itself.
+static void warn_of_inlining_skeleton(debug_info *debug) {
+  if (!debug->has_warned_of_split_unit)
+    message(
+        XH_WARNING,
+        "%s: cannot follow its split DWARF 4; build with -gdwarf-5 or -fno-split-dwarf-inlining",
+        debug->file->path);
+  debug->has_warned_of_split_unit = true;
+}
+
 // Clang writes no .debug_aranges, so the units themselves are asked.
 static bool index_units(debug_info *debug) {
   Dwarf_Die die;
   uint8_t type;
   for (Dwarf_CU *unit = NULL;
        dwarf_get_units(debug->dwarf, unit, &unit, NULL, &type, &die, NULL) == 0;) {
+    if (type == DW_UT_split_compile)
+      warn_of_inlining_skeleton(debug);
     if (type != DW_UT_compile && type != DW_UT_skeleton)
       continue;
     if (!debug_add_spans(debug, &die, (uint32_t)debug->units.count, &debug->unit_spans) ||
@@ -84,7 +96,8 @@ static bool start_reading(debug_info *debug, failure *error) {
   debug->dwarf = dwarf_begin_elf(debug->elf, DWARF_C_READ, NULL);
   if (debug->dwarf && !index_units(debug))
     return fail_memory(error);
-  return debug->units.count || fail(error, "%s", dwarf_errmsg(-1));
+  const char *fault = dwarf_errmsg(0);
+  return debug->units.count || fail(error, "%s", fault ? fault : "it has no compile units");
 }
 
 debug_info *debug_info_open(const elf_file *file) {
@@ -152,11 +165,17 @@ static Dwarf_Line *code_row(const debug_unit *unit, size_t index) {
   return dwarf_lineendsequence(row, &is_end) == 0 && !is_end ? row : NULL;
 }
 
-// The index of the first row that lies after the address.
-static size_t row_after(debug_unit *unit, uint64_t address) {
-  if (!unit->has_read_rows && dwarf_getsrclines(&unit->die, &unit->rows, &unit->row_count) != 0)
+static void read_rows(debug_info *debug, debug_unit *unit) {
+  debug_move_dropped_lines(debug, unit);
+  if (dwarf_getsrclines(&unit->die, &unit->rows, &unit->row_count) != 0)
     unit->row_count = 0;
   unit->has_read_rows = true;
+}
+
+// The index of the first row that lies after the address.
+static size_t row_after(debug_info *debug, debug_unit *unit, uint64_t address) {
+  if (!unit->has_read_rows)
+    read_rows(debug, unit);
   size_t low = 0, high = unit->row_count;
   while (low < high) {
     size_t middle = low + (high - low) / 2;
@@ -168,8 +187,8 @@ static size_t row_after(debug_unit *unit, uint64_t address) {
   return low;
 }
 
-Dwarf_Line *debug_row_at(debug_unit *unit, uint64_t address, uint64_t *end) {
-  size_t next = row_after(unit, address);
+Dwarf_Line *debug_row_at(debug_info *debug, debug_unit *unit, uint64_t address, uint64_t *end) {
+  size_t next = row_after(debug, unit, address);
   if (next < unit->row_count)
     lower(end, row_address(unit, next));
   return next ? code_row(unit, next - 1) : NULL;
@@ -194,7 +213,7 @@ bool debug_info_function_line(debug_info *debug, uint64_t start, uint64_t end,
   if (!span)
     return false;
   debug_unit *unit = &debug->units.items[span->index];
-  size_t next = row_after(unit, start);
+  size_t next = row_after(debug, unit, start);
   for (size_t at = next; at && (at == next || row_address(unit, at - 1) == start); at--)
     if (take_line(debug, unit, at - 1, line))
       return true;

@@ -211,8 +211,3 @@ bool build_ids_agree(const char *left, const char *right) {
     right++;
   return !left[strspn(left, "0")] && !right[strspn(right, "0")];
 }
-
-const char *base_name(const char *path) {
-  const char *slash = strrchr(path, '/');
-  return slash ? slash + 1 : path;
-}

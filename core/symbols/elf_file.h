@@ -53,7 +53,6 @@ bool elf_symbols_get(const elf_symbols *table, int index, elf_symbol *symbol);
 
 /* Equal but for letter case and for zeros at the end, with which perf pads short ids. */
 bool build_ids_agree(const char *left, const char *right);
-const char *base_name(const char *path);
 
 /* Whether `debug` belongs to `file`, by build id or by the checksum in its .gnu_debuglink. */
 bool debug_file_fits(const elf_file *file, const elf_file *debug);

@@ -5,9 +5,9 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <xhost/kit/strings.h>
 
 #define KINDS "an ELF file, a YAML instrumentation map or an nm listing"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 enum { BLOCK_BYTES = 1 << 12 };
 
@@ -69,7 +69,7 @@ static const char *first_content(const char *text) {
 }
 
 static bool parse_text(module *given, file_text *text, failure *error) {
-  char *start = text->items + (starts_with(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
+  char *start = text->items + xh_byte_order_mark(text->items, text->count);
   char first = *first_content(start);
   if (first == '-' || first == '[' || first == '%') {
     given->is_yaml_map = true;

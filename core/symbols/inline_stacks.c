@@ -52,11 +52,6 @@ static bool walk_next(walk *steps, walk_step *step) {
   return true;
 }
 
-static int outermost_first(const void *left, const void *right) {
-  const address_span *a = left, *b = right;
-  return a->start != b->start ? XH_COMPARE(a->start, b->start) : XH_COMPARE(a->index, b->index);
-}
-
 // GCC describes the methods of local classes, lambdas among them, inside their function, and Rust
 // its methods inside their type.
 static bool may_hold_functions(int tag) {
@@ -83,7 +78,7 @@ static bool list_functions(debug_info *debug, unit_scopes *unit) {
       has_memory = walk_into(&steps, &step.die, 0);
   }
   free(steps.items);
-  XH_SORT(unit->function_spans, outermost_first);
+  XH_SORT(unit->function_spans, debug_compare_spans);
   return has_memory;
 }
 
@@ -136,7 +131,7 @@ static bool add_scope(debug_info *debug, function_scopes *function, walk_step *s
 
 // Cuts nested spans into ones that do not overlap, each with the innermost scope.
 static bool flatten(address_spans *nested, address_spans *flat) {
-  XH_SORT(*nested, outermost_first);
+  XH_SORT(*nested, debug_compare_spans);
   address_span *open = nested->items; // a stack, in the room of the spans that were passed
   size_t depth = 0;
   uint64_t at = 0;
@@ -242,7 +237,7 @@ static xh_inline_frame place_of_row(debug_info *debug, debug_unit *unit, Dwarf_L
 
 static bool build_stack(debug_info *debug, debug_unit *unit, uint64_t address, uint64_t *end) {
   unit_scopes *scopes = scopes_of(debug, unit);
-  Dwarf_Line *row = debug_row_at(unit, address, end);
+  Dwarf_Line *row = debug_row_at(debug, unit, address, end);
   const address_span *span = scopes ? debug_span_at(&scopes->function_spans, address, end) : NULL;
   if (!row || !span)
     return scopes;

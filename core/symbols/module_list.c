@@ -65,15 +65,15 @@ static module *given_with_id(const module_list *list, const char *build_id) {
 // The kernel records libfoo.so.1.2 where the user says libfoo.so.
 static bool has_base_name(const module *given, const char *name) {
   char real[PATH_MAX];
-  return strcmp(base_name(given->facts.path), name) == 0 ||
-         (realpath(given->facts.path, real) && strcmp(base_name(real), name) == 0);
+  return strcmp(basename(given->facts.path), name) == 0 ||
+         (realpath(given->facts.path, real) && strcmp(basename(real), name) == 0);
 }
 
 static module *given_with_name(const module_list *list, const mention *recorded) {
   module *found = NULL;
   for (size_t i = 0; i < list->given_count; i++) {
     module *given = list->all.items[i];
-    if (given->file && has_base_name(given, base_name(recorded->path)) &&
+    if (given->file && has_base_name(given, basename(recorded->path)) &&
         (!found || strcmp(given->facts.path, recorded->path) == 0))
       found = given;
   }

@@ -168,7 +168,7 @@ uint32_t symbols_function_at(symbols *table, uint32_t module_index, uint64_t add
   if (symbol) {
     facts = describe_symbol(module_index, symbol);
   } else {
-    const char *file = owner ? base_name(owner->facts.path) : "unknown";
+    const char *file = owner ? basename(owner->facts.path) : "unknown";
     snprintf(name, sizeof name, *file == '[' ? "%s" : "[%s]", file);
     facts.module = owner ? module_index : 0;
   }

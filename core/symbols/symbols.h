@@ -38,7 +38,7 @@ uint32_t symbols_locate(symbols *table, xh_array addresses, xh_segment *loaded);
 
 /* After the pass, before results are sorted by id: gives each function an id of its own. */
 void symbols_settle_ids(symbols *table);
-/* After the pass: settles the ids, and warns of ids that the maps lack, and of binaries that
+/* Once the ids are settled: warns of ids that the maps lack, and of binaries that
  * nothing used. */
 void symbols_warn_of_mismatches(symbols *table, bool has_fdr_input);
 

@@ -153,7 +153,6 @@ static void warn_of_fdr_objects(const symbols *table) {
 }
 
 void symbols_warn_of_mismatches(symbols *table, bool has_fdr_input) {
-  symbols_settle_ids(table);
   pthread_mutex_lock(&table->lock);
   for (uint32_t object = 0; object < XRAY_OBJECT_COUNT && table->modules.given_count; object++)
     if (table->objects[object].unmapped_count)

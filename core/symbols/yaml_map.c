@@ -56,21 +56,15 @@ static bool read_value(yaml_events *events, uint32_t key, xray_map *map, xray_sl
 
 static bool read_sled(yaml_events *events, xray_map *map) {
   xray_sled sled = {0};
-  bool is_seen[VERSION + 1] = {false};
   if (!yaml_events_expect(events, YAML_MAPPING_START_EVENT, "a sled, as in { id: 1, ... }"))
     return false;
-  while (yaml_events_next(events) && events->event.type != YAML_MAPPING_END_EVENT) {
-    uint32_t key;
-    if (!yaml_events_choice(events, "key", keys, &key) || !yaml_events_next(events) ||
-        !yaml_events_expect(events, YAML_SCALAR_EVENT, "a single value") ||
+  uint32_t seen = 0;
+  for (uint32_t key; yaml_next_member(events, keys, &seen, &key) && key != XH_NONE;)
+    if (!yaml_events_expect(events, YAML_SCALAR_EVENT, "a single value") ||
         !read_value(events, key, map, &sled))
       return false;
-    if (is_seen[key])
-      return fail(events->error, "the sled has '%s' twice", keys[key]);
-    is_seen[key] = true;
-  }
   for (uint32_t key = ID; key <= KIND; key++)
-    if (!is_seen[key])
+    if (!(seen & 1u << key))
       return fail(events->error, "the sled has no '%s'", keys[key]);
   return !events->error->has_failed && (xray_map_add(map, &sled) || fail_memory(events->error));
 }
@@ -91,8 +85,9 @@ bool xray_map_read_yaml(xray_map *map, const char *text, failure *error) {
   yaml_events events;
   if (!yaml_events_init(&events, read_text, &text, error))
     return false;
-  bool is_read =
-      read_sleds(&events, map) || fail_within(error, "line %" PRIu64, yaml_events_line(&events));
+  bool is_read = read_sleds(&events, map);
+  if (!is_read && yaml_events_line(&events) != XH_NO_PLACE)
+    (void)fail_within(error, "line %" PRIu64, yaml_events_line(&events));
   yaml_events_deinit(&events);
   return is_read;
 }

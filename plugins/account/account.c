@@ -52,10 +52,8 @@ static int32_t start(void *opaque, const xh_host *host, xh_subscription *subscri
 
 static int compare_rows(const void *left_item, const void *right_item) {
   const row *left = left_item, *right = right_item;
-  if (left->thread != right->thread) {
-    int order = XH_COMPARE(left->thread->process_id, right->thread->process_id);
-    return order ? order : XH_COMPARE(left->thread->thread_id, right->thread->thread_id);
-  }
+  if (left->thread != right->thread)
+    return xh_compare_threads(left->thread, right->thread);
   int order = left->name ? strcmp(left->name, right->name) : XH_COMPARE(left->key, right->key);
   return order ? left->direction * order : XH_COMPARE(left->id, right->id);
 }

@@ -1,7 +1,6 @@
 // The account as a table for people. A column that would say nothing is left out.
 #include "account.h"
 
-#include <inttypes.h>
 #include <xhost/kit/table.h>
 
 typedef struct columns {
@@ -44,12 +43,8 @@ static xh_table *create_figure_table(const report *account, columns shown) {
 }
 
 static void add_thread(xh_table *table, const xh_thread *thread) {
-  if (!thread)
-    return;
-  if (thread->process_id)
-    xh_table_cellf(table, "%" PRId64 "/%" PRId64, thread->process_id, thread->thread_id);
-  else
-    xh_table_cellf(table, "%" PRId64, thread->thread_id);
+  if (thread)
+    xh_table_cell(table, xh_thread_label(thread, thread->process_id != 0).text);
 }
 
 static void add_samples(xh_table *table, const report *account, uint64_t samples) {
@@ -76,12 +71,6 @@ static void add_calls(xh_table *table, const report *account, const xh_stats *st
     add_time(table, account, xh_figure_of(stats, figure));
 }
 
-static bool write_and_destroy(xh_table *table, xh_output *out) {
-  bool is_written = xh_table_write(table, out);
-  xh_table_destroy(table);
-  return is_written;
-}
-
 static bool write_finished(const report *account) {
   columns shown = choose_columns(account);
   xh_table *table = create_figure_table(account, shown);
@@ -96,7 +85,7 @@ static bool write_finished(const report *account) {
     }
     xh_table_cell(table, xh_name_of(account->host, entry->stats->function));
   }
-  return write_and_destroy(table, account->out);
+  return xh_table_finish(table, account->out);
 }
 
 static bool write_open(const report *account) {
@@ -110,7 +99,7 @@ static bool write_open(const report *account) {
     add_time(table, account, entry->stats->partial_sum);
     xh_table_cell(table, xh_name_of(account->host, entry->stats->function));
   }
-  return write_and_destroy(table, account->out);
+  return xh_table_finish(table, account->out);
 }
 
 bool write_table(const report *account) {

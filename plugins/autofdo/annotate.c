@@ -36,11 +36,6 @@ static int in_source_order(const void *left, const void *right) {
   return order ? order : XH_COMPARE(a->line, b->line);
 }
 
-static const char *base_name(const char *path) {
-  const char *slash = strrchr(path, '/');
-  return slash ? slash + 1 : path;
-}
-
 static FILE *open_regular(const char *path) {
   struct stat status;
   return stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
@@ -49,7 +44,7 @@ static FILE *open_regular(const char *path) {
 // A relative path is most likely relative to where the binary was built.
 static FILE *open_source(const char *binary, const char *path) {
   char beside[PATH_MAX];
-  snprintf(beside, sizeof beside, "%.*s%s", (int)(base_name(binary) - binary), binary, path);
+  snprintf(beside, sizeof beside, "%.*s%s", (int)(basename(binary) - binary), binary, path);
   FILE *stream = *path == '/' ? NULL : open_regular(beside);
   return stream ? stream : open_regular(path);
 }
@@ -113,11 +108,11 @@ static xh_label count_of(const listing *view, const position *place) {
 }
 
 static size_t put_location(xh_output *out, const position *place) {
-  xh_put_plain(out, base_name(place->file));
+  xh_put_plain(out, basename(place->file));
   char number[16];
   snprintf(number, sizeof number, ":%u", place->line);
   xh_put(out, number);
-  return xh_text_width(base_name(place->file)) + strlen(number);
+  return xh_text_width(basename(place->file)) + strlen(number);
 }
 
 // The rest of a row that has `used` columns so far.

@@ -115,13 +115,13 @@ static void add_stretch(attribution *work, const routine *part, xh_array stack, 
     return;
   uint32_t factor =
       dialect_duplication(work->code->reader, XH_AT(xh_inline_frame, stack, 0)->discriminator);
-  uint32_t index = descend(work, part, stack, multiply_saturating(sum, factor));
+  uint32_t index = descend(work, part, stack, xh_multiply_saturating(sum, factor));
   if (index == XH_NONE)
     return;
   position *line = &work->result->positions.items[index];
   line->has_code = true;
   line->weight = xh_add_saturating(line->weight, sum);
-  raise_count(line, part, multiply_saturating(largest, factor));
+  raise_count(line, part, xh_multiply_saturating(largest, factor));
 }
 
 static int by_address(const void *left, const void *right) {
@@ -158,7 +158,7 @@ static void walk_routine(attribution *work, const routine *part) {
       for (; step->address <= at; step++)
         count += step->change;
       uint64_t next = end > at && end < step->address ? end : step->address;
-      sum = xh_add_saturating(sum, multiply_saturating(count, next - at));
+      sum = xh_add_saturating(sum, xh_multiply_saturating(count, next - at));
       largest = count > largest ? count : largest;
       at = next;
     } while (at < end && at < part->end);

@@ -53,7 +53,7 @@ static void divide_ranges(sampled_code *code) {
     const xh_range *range = XH_AT(xh_range, code->ranges, i);
     routine *owner = routine_at(code, range->start);
     uint64_t last = owner && range->end >= owner->end ? owner->end - 1 : range->end;
-    uint64_t weight = multiply_saturating(range->count, last - range->start + 1);
+    uint64_t weight = xh_multiply_saturating(range->count, last - range->start + 1);
     code->weight = xh_add_saturating(code->weight, weight);
     if (!owner)
       continue;

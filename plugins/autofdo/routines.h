@@ -37,11 +37,6 @@ typedef struct sampled_code {
 /* The ranges of one kind that lie in a module. */
 xh_array ranges_in(const xh_host *host, uint32_t kind, uint32_t module);
 
-static inline uint64_t multiply_saturating(uint64_t left, uint64_t right) {
-  uint64_t product;
-  return __builtin_mul_overflow(left, right, &product) ? UINT64_MAX : product;
-}
-
 /* Divides the ranges among the routines, and keeps the functions that weigh more than `least` and
  * than `least_share` of the whole. False when memory runs out. */
 bool routines_find(sampled_code *code, xh_strings *names, uint64_t least, double least_share);

@@ -39,6 +39,9 @@ static const xh_option options[] = {
      .help = "merge the threads' calls by their end"},
 };
 
+// As with --from and --to, a plain number is a timestamp.
+static bool is_offset(xh_time time) { return time.unit == XH_TIME_NANOSECONDS; }
+
 static int32_t read_query(state *self, const xh_host *host) {
   query *wanted = &self->wanted;
   wanted->functions.host = wanted->callers.host = host;
@@ -50,7 +53,7 @@ static int32_t read_query(state *self, const xh_host *host) {
     return XH_BAD_USAGE;
   if (self->overlap_to.unit == XH_TIME_UNSET)
     wanted->to = UINT64_MAX;
-  if (wanted->from > wanted->to)
+  if (self->overlap_from.unit == self->overlap_to.unit && wanted->from > wanted->to)
     return xh_bad_usage(host, "--overlap-from is after --overlap-to");
   if (wanted->min_depth > wanted->max_depth)
     return xh_bad_usage(host, "--min-depth is above --max-depth");
@@ -69,7 +72,7 @@ static int32_t start(void *opaque, const xh_host *host, xh_subscription *subscri
   if (self->time_order)
     subscription->wants |= XH_WANT_TIME_ORDER;
   bool shows_offsets = self->format == FORMAT_TEXT || self->format == FORMAT_CHROME;
-  if (self->overlap_from.unit || self->overlap_to.unit || (shows_offsets && !is_ranked))
+  if (is_offset(self->overlap_from) || is_offset(self->overlap_to) || (shows_offsets && !is_ranked))
     subscription->wants |= XH_WANT_FIRST_TIME;
   return read_query(self, host);
 }
@@ -77,9 +80,10 @@ static int32_t start(void *opaque, const xh_host *host, xh_subscription *subscri
 static query *query_of(state *self, const xh_host *host) {
   if (!self->has_window) {
     uint64_t origin = xh_trace_of(host)->first_time;
-    if (self->overlap_from.unit)
+    if (is_offset(self->overlap_from))
       self->wanted.from = xh_add_saturating(self->wanted.from, origin);
-    self->wanted.to = xh_add_saturating(self->wanted.to, origin);
+    if (is_offset(self->overlap_to))
+      self->wanted.to = xh_add_saturating(self->wanted.to, origin);
     self->has_window = true;
   }
   return &self->wanted;
@@ -133,7 +137,7 @@ static void destroy(void *opaque) {
 static const xh_plugin plugin = {
     .head = XH_PLUGIN_HEAD("calls", state, "single calls, or the slowest with their subtrees"),
     .description = "Each thread's calls are listed as they end, so a call follows those that it "
-                   "made. Times in options and in the table count from the first record.",
+                   "made. Times with a unit count from the first record.",
     .extensions = "txt|csv|jsonl|json|json",
     .options = XH_ARRAY(options),
     .wants = XH_WANT_CALLS,

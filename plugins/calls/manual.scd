@@ -16,7 +16,8 @@ with or without its parameters, its symbol, or its id.
 
 The host's *--thread* picks threads. Its *--from* and *--to* cut calls to a window.
 *--overlap-from* and *--overlap-to* instead pick the calls that touch a window, with
-their true start and end. All four count from the trace's first record.
+their true start and end. In all four, a time with a unit counts from the trace's
+first record, and a plain number is a timestamp.
 
 *--slowest* shows the slowest of the matching calls, each followed by every call
 below it in the order in which they began. The conditions do not thin out a
@@ -32,8 +33,8 @@ Memory does not grow with the trace. Long subtrees wait in a temporary file in
 
 # OUTPUT
 
-The table gives a call's start as the options above take it. *chrome* is a trace
-of just the listed calls, for Perfetto.
+The table gives a call's start as the options above take it, and its thread
+without the process. *chrome* is a trace of just the listed calls, for Perfetto.
 
 *csv* has a row for each call, *jsonl* an object on each line, and *json* one object
 with *frequency* and a list of *calls*. Times are ticks of the trace's own clock.

@@ -20,11 +20,8 @@ typedef struct slow_call {
 
 static int compare_places(const void *left_item, const void *right_item) {
   const slow_call *left = left_item, *right = right_item;
-  if (left->thread->process_id != right->thread->process_id)
-    return XH_COMPARE(left->thread->process_id, right->thread->process_id);
-  if (left->thread->thread_id != right->thread->thread_id)
-    return XH_COMPARE(left->thread->thread_id, right->thread->thread_id);
-  return XH_COMPARE(left->first, right->first);
+  int order = xh_compare_threads(left->thread, right->thread);
+  return order ? order : XH_COMPARE(left->first, right->first);
 }
 
 // The slower comes first, and then the earlier.

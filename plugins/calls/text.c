@@ -44,22 +44,19 @@ static xh_label number_label(int64_t number) {
   return label;
 }
 
-// From the trace's first record and with every digit, as the options for times take it.
+// As the options for times take it: with every digit, and not before the call's own tick.
 static xh_label start_label(const xh_trace *trace, uint64_t time) {
   uint64_t ticks = time > trace->first_time ? time - trace->first_time : 0;
   xh_label label = {{0}};
   if (trace->frequency == 0) {
-    xh_digits(label.text, ticks);
+    *xh_digits(label.text, time) = '\0';
     return label;
   }
   uint64_t nanoseconds = xh_rescale(ticks, trace->frequency, SECOND);
-  char *point = xh_digits(label.text, nanoseconds / SECOND);
-  char decimals[XH_DIGITS_ROOM];
-  xh_digits(decimals, SECOND + nanoseconds % SECOND);
-  memcpy(point, decimals, 10);
-  point[0] = '.';
-  point[10] = 's';
-  point[11] = '\0';
+  if (nanoseconds < UINT64_MAX && xh_rescale(nanoseconds, SECOND, trace->frequency) < ticks)
+    nanoseconds++;
+  memcpy(xh_decimals(xh_digits(label.text, nanoseconds / SECOND), nanoseconds % SECOND, SECOND),
+         "s", 2);
   return label;
 }
 

@@ -6,6 +6,7 @@
 #include "sorter.h"
 
 #include <xhost/draft/chrome.h>
+#include <xhost/kit/strings.h>
 
 enum { PIECES_PER_READ = 64 };
 
@@ -36,7 +37,7 @@ static int32_t chrome_probe(const xh_probe *probe) {
   if (probe->flags & XH_PROBE_DIRECTORY)
     return XH_PROBE_NO;
   const char *text =
-      skip_blanks((const char *)probe->head + byte_order_mark_size(probe->head, probe->head_size));
+      skip_blanks((const char *)probe->head + xh_byte_order_mark(probe->head, probe->head_size));
   if (*text != '{' && *text != '[')
     return is_utf16(probe) ? XH_PROBE_MAYBE : XH_PROBE_NO;
   if (strstr(text, *text == '{' ? "\"traceEvents\"" : "\"ph\""))

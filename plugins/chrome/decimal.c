@@ -39,7 +39,7 @@ static bool parse_any(const char *text, size_t size, int scale, int64_t *value) 
     return false;
   ptrdiff_t wanted = point - digit + scale + exponent; // digits before the new point
   int64_t number = 0;
-  for (; wanted > 0; wanted--) {
+  for (; wanted > 0 && (number || digit < last); wanted--) {
     digit += digit == point && digit < last;
     if (number > roomy)
       return false;

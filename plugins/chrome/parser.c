@@ -3,6 +3,7 @@
 #include "members.h"
 
 #include <inttypes.h>
+#include <xhost/kit/strings.h>
 #include <yajl/yajl_parse.h>
 
 enum { PIECE_SIZE = 1 << 18, LONGEST_PIECE = 1 << 28, DEEPEST_NESTING = 10000 };
@@ -27,10 +28,6 @@ struct parser {
   bool is_in_arguments;
   bool has_advanced;
 };
-
-size_t byte_order_mark_size(const uint8_t *bytes, size_t size) {
-  return size >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-}
 
 static uint64_t position(const parser *reader) {
   return reader->offset + yajl_get_bytes_consumed(reader->json);
@@ -220,7 +217,7 @@ static int32_t parse_piece(parser *reader) {
   int64_t size = reader->feed->read(reader->feed, reader->piece.items, reader->piece.count);
   if (size <= 0)
     return size < 0 ? XH_FAILED : finish_at_end(reader);
-  size_t skipped = reader->offset ? 0 : byte_order_mark_size(reader->piece.items, (size_t)size);
+  size_t skipped = reader->offset ? 0 : xh_byte_order_mark(reader->piece.items, (size_t)size);
   reader->offset += skipped;
   yajl_status status =
       yajl_parse(reader->json, reader->piece.items + skipped, (size_t)size - skipped);

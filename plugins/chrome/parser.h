@@ -8,9 +8,6 @@
 
 typedef struct parser parser;
 
-/* 3 if the bytes begin with a UTF-8 byte order mark, else 0. */
-size_t byte_order_mark_size(const uint8_t *bytes, size_t size);
-
 /* NULL when memory runs out. */
 parser *parser_create(const xh_feed *feed);
 /* Parses the next piece. `events` are its events, valid until the next call. XH_OK, XH_DONE with

@@ -1,5 +1,5 @@
 // Writes the records of any function trace in another format.
-#include "convert.h"
+#include "open_exits.h"
 
 #include <stdio.h>
 
@@ -13,6 +13,8 @@ typedef struct convert {
   uint32_t arguments;
   conversion job;
   void *writer_state;
+  open_exits held;
+  bool omits_open_exits;
   bool has_begun;
 } convert;
 
@@ -43,11 +45,8 @@ void warn_of_lost_events(const conversion *job, const char *format, uint64_t cou
 }
 
 static const char *fact_of(const xh_input *input, const char *key) {
-  XH_EACH (xh_fact, fact, input->facts) {
-    if (strcmp(fact->key, key) == 0)
-      return fact->value;
-  }
-  return "";
+  const char *value = xh_fact_of(input, key);
+  return value ? value : "";
 }
 
 static bool is_xray(const xh_input *input) { return *fact_of(input, "constant-tsc"); }
@@ -75,13 +74,14 @@ static log_header header_of(const xh_trace *trace) {
   return header;
 }
 
-// In other traces an exit need not say what it leaves, and only the accountant can tell.
+// In other traces an exit need not say what it leaves, and only the accountant can tell. Nor
+// can a reader tell where one input ended and the next began.
 static bool needs_balancing(const xh_trace *trace) {
   XH_EACH (xh_input, input, trace->inputs) {
     if (!is_xray(input))
       return true;
   }
-  return false;
+  return trace->inputs.count > 1;
 }
 
 static int32_t convert_start(void *state, const xh_host *host, xh_subscription *subscription) {
@@ -94,6 +94,7 @@ static int32_t convert_start(void *state, const xh_host *host, xh_subscription *
     return xh_bad_usage(host, "raw is a binary format; send it to a file with -o, or use -f yaml");
   subscription->wants |= chosen->wants | (self->sort ? XH_WANT_TIME_ORDER : 0) |
                          (needs_balancing(trace) ? XH_WANT_BALANCED : 0);
+  self->omits_open_exits = subscription->wants & XH_WANT_BALANCED && chosen != &chrome_writer;
   self->writer_state = calloc(1, chosen->state_size);
   return self->writer_state ? XH_OK : xh_out_of_memory(host);
 }
@@ -108,7 +109,11 @@ static void begin_once(convert *self) {
 static int32_t convert_records(void *state, const xh_host *host, const xh_batch *batch) {
   convert *self = state;
   begin_once(self);
-  bool is_written = writers[self->format]->write(self->writer_state, &self->job, batch);
+  const writer *chosen = writers[self->format];
+  bool is_written =
+      self->omits_open_exits
+          ? write_without_last_exits(&self->held, chosen, self->writer_state, &self->job, batch)
+          : chosen->write(self->writer_state, &self->job, batch);
   return is_written ? XH_OK : xh_out_of_memory(host);
 }
 
@@ -124,6 +129,7 @@ static void convert_destroy(void *state) {
   if (self->writer_state)
     writers[self->format]->deinit(self->writer_state);
   free(self->writer_state);
+  open_exits_deinit(&self->held);
 }
 
 static const xh_plugin plugin = {

@@ -37,9 +37,6 @@ static inline bool is_event(const xh_record *record) {
   return record->kind == XH_RECORD_CUSTOM_EVENT || record->kind == XH_RECORD_TYPED_EVENT;
 }
 
-/* In llvm-xray's formats a call that never returned has no exit. */
-static inline bool ends_open_call(const xh_record *record) { return record->flags & XH_CALL_OPEN; }
-
 /* Whether the record is of a kind that the formats have. */
 static inline bool is_known(const xh_record *record) {
   return record->kind <= XH_RECORD_TYPED_EVENT;

@@ -31,8 +31,7 @@ order. Filters such as *--thread* and *--from* cut a part out of a large trace.
 
 *trace_event*
 	llvm-xray's form of Chrome's trace format: every value is a string, and times
-	count from the clock's own zero. Arguments and events are dropped, and a call
-	that never returned has no end.
+	count from the clock's own zero. Arguments and events are dropped.
 
 *chrome*
 	The one to open in Perfetto, chrome://tracing or speedscope. It always has
@@ -41,6 +40,9 @@ order. Filters such as *--thread* and *--from* cut a part out of a large trace.
 	its _type_ and _data_, with _hex_ too if that is not UTF-8. An end that the
 	trace lacked is marked _unwound_, _open_ or _clipped_. Functions that share a
 	name are told apart by a number in _namesake_.
+
+In the first three, a call that never returned has no end, unless its thread goes
+on, as it does after an exec or in another input.
 
 The last two need the clock's frequency. If neither the input nor *--frequency*
 gives it, a tick is taken for a nanosecond, with a warning. Reading them

@@ -89,8 +89,7 @@ static bool raw_write(void *state, const conversion *job, const xh_batch *batch)
   XH_EACH (xh_record, record, batch->items) {
     if (is_event(record))
       self->events++;
-    else if (is_known(record) && !ends_open_call(record) &&
-             !put_record(self, job, record, xh_detail_of(batch, record)))
+    else if (is_known(record) && !put_record(self, job, record, xh_detail_of(batch, record)))
       return false;
   }
   return true;

@@ -161,7 +161,7 @@ static bool trace_event_write(void *state, const conversion *job, const xh_batch
   XH_EACH (xh_record, record, batch->items) {
     if (is_event(record))
       self->events++;
-    else if (is_known(record) && !ends_open_call(record) && !put_event(self, job, record))
+    else if (is_known(record) && !put_event(self, job, record))
       return false;
   }
   return true;

@@ -90,7 +90,7 @@ static bool put_record(yaml_state *self, const conversion *job, const xh_record 
 static bool yaml_write(void *state, const conversion *job, const xh_batch *batch) {
   yaml_state *self = state;
   XH_EACH (xh_record, record, batch->items) {
-    if (!is_known(record) || ends_open_call(record))
+    if (!is_known(record))
       continue;
     if (!put_record(self, job, record, xh_detail_of(batch, record)))
       return false;

@@ -54,7 +54,7 @@ static bool find_thread(decoder *events, const event_shape *shape, const bt_fiel
   }
   if (shape->thread_name.exists)
     note_name(events, &events->threads.items[events->last_thread],
-              bt_field_string_get_value(bt_field_structure_borrow_member_field_by_index_const(
+              string_of(bt_field_structure_borrow_member_field_by_index_const(
                   context, shape->thread_name.index)));
   return true;
 }

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
 
 // Reports the library's error by its first cause, which is the most specific. Always false.
 static bool fail(const message_graph *messages, const char *action, const char *subject) {
@@ -156,7 +157,15 @@ static bool add_trace(message_graph *messages, bt_value *groups, const char *tra
   return is_added;
 }
 
+// The library keeps a file open for each stream, and there is one for each CPU of each process.
+static void allow_more_open_files(void) {
+  struct rlimit files;
+  if (getrlimit(RLIMIT_NOFILE, &files) == 0)
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
+}
+
 bool graph_open(message_graph *messages, const path_list *traces) {
+  allow_more_open_files();
   if (!create_graph(messages))
     return false;
   bt_value *groups = bt_value_map_create();

@@ -83,9 +83,14 @@ static const bt_field *field_named(const bt_field *structure, const char *name,
              : NULL;
 }
 
+// The library has no buffer for a string that was never anything but empty.
+const char *string_of(const bt_field *field) {
+  return bt_field_string_get_length(field) ? bt_field_string_get_value(field) : "";
+}
+
 const char *string_named(const bt_field *structure, const char *name) {
   const bt_field *field = field_named(structure, name, BT_FIELD_CLASS_TYPE_STRING);
-  return field ? bt_field_string_get_value(field) : NULL;
+  return field ? string_of(field) : NULL;
 }
 
 void hex_named(const bt_field *structure, const char *name, char *hex, size_t capacity) {

@@ -52,5 +52,6 @@ uint64_t integer_named(const bt_field *structure, const char *name, uint64_t oth
 const char *string_named(const bt_field *structure, const char *name);
 /* An array of bytes in hex; empty if there is none or it does not fit. */
 void hex_named(const bt_field *structure, const char *name, char *hex, size_t capacity);
+const char *string_of(const bt_field *field);
 
 #endif

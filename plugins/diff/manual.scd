@@ -45,8 +45,8 @@ One run a side shows added and removed functions, calls, and the size of each
 change. It cannot show whether two runs of one build would differ as much, so
 every change is inconclusive.
 
-Only *slower* fails *--fail-above*. More calls, an added function, and a few slow
-calls that leave the median alone do not.
+Without *--fail-unproven*, only *slower* fails *--fail-above*. More calls, an
+added function, and a few slow calls that leave the median alone do not.
 
 # OPTIONS
 

@@ -128,8 +128,7 @@ bool write_text(xh_output *out, const judgement *result, bool shows_all) {
     xh_table_cell(table, result->changes.items[i].name);
   }
   put_method(out, result);
-  bool is_written = xh_table_write(table, out);
-  xh_table_destroy(table);
+  bool is_written = xh_table_finish(table, out);
   put_ending(out, result, shows_all);
   return is_written;
 }

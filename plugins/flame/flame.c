@@ -2,12 +2,10 @@
 #include "flame.h"
 
 #include <xhost/draft/folded.h>
+#include <xhost/draft/levels.h>
+#include <xhost/draft/titles.h>
 
 enum { FORMAT_SVG, FORMAT_FOLDED, FORMAT_SPEEDSCOPE, FORMAT_PPROF };
-
-// Folded stacks and pprof spell out each path, which in a deep recursion takes the square of the
-// depth. docs/limits.md has these limits.
-enum { MOST_SPELLED_FRAMES = 1 << 26, USUAL_LEVELS = 1 << 10 };
 
 typedef struct state {
   uint32_t format;
@@ -15,8 +13,6 @@ typedef struct state {
   uint64_t depth;
   const char *title;
 } state;
-
-typedef XH_VECTOR(xh_node) node_list;
 
 static const xh_option options[] = {
     {XH_OPTION("format", XH_CHOICE, state, format), .letter = 'f',
@@ -42,47 +38,10 @@ static int32_t start(void *opaque, const xh_host *host, xh_subscription *subscri
   return XH_OK;
 }
 
-// Copies the tree, with all that lies deeper than `levels` moved into the nodes of the last level.
-static bool limit_depth(xh_array nodes, uint64_t levels, node_list *copy) {
-  if (!XH_EXTEND(*copy, nodes.count))
-    return false;
-  for (size_t i = 0; i < nodes.count; i++)
-    copy->items[i] = *XH_AT(xh_node, nodes, i);
-  for (size_t i = nodes.count; i--;) {
-    xh_node *node = &copy->items[i];
-    if (node->depth < levels)
-      continue;
-    xh_node *parent = &copy->items[node->parent];
-    parent->self = xh_add_saturating(parent->self, node->self);
-    parent->first_child = XH_NONE;
-    node->self = 0;
-  }
-  return true;
-}
-
-// Of the paths that are deeper than usual, so that a wide tree is never cut.
-static uint64_t count_deep_frames(xh_array nodes, uint64_t levels) {
-  uint64_t frames = 0;
-  XH_EACH (xh_node, node, nodes)
-    if (node->depth >= USUAL_LEVELS && node->depth < levels)
-      frames += node->depth + 1;
-  return frames;
-}
-
 // 0 for all.
 static uint64_t levels_to_write(const state *self, const profile *calls) {
   bool spells_paths = self->format == FORMAT_FOLDED || self->format == FORMAT_PPROF;
-  if (self->depth || !spells_paths ||
-      count_deep_frames(calls->nodes, UINT64_MAX) <= MOST_SPELLED_FRAMES)
-    return self->depth;
-  uint64_t levels = USUAL_LEVELS;
-  while (count_deep_frames(calls->nodes, 2 * levels) <= MOST_SPELLED_FRAMES)
-    levels *= 2;
-  xh_report(calls->host, XH_WARNING,
-            "the call paths are too deep to spell out; keeping %s levels, and counting deeper "
-            "calls as self time of the last; --depth overrides this",
-            xh_count_label(levels).text);
-  return levels;
+  return self->depth || !spells_paths ? self->depth : xh_levels_to_spell(calls->host, calls->nodes);
 }
 
 static bool write_folded(const profile *calls) {
@@ -100,12 +59,10 @@ static int32_t finish(void *opaque, const xh_host *host) {
                    .out = xh_primary_output(host),
                    .title = self->title ? self->title : xh_buffer_text(&title).bytes,
                    .nodes = xh_results(host)->tree(host, wanted_tree(self))};
-  node_list shallow = {0};
+  xh_node_list shallow = {0};
   bool ok = !(title.output.flags & XH_OUTPUT_BROKEN);
   uint64_t levels = levels_to_write(self, &calls);
-  if (ok && levels && (ok = limit_depth(calls.nodes, levels, &shallow)))
-    calls.nodes = XH_VIEW(shallow);
-  ok = ok && writers[self->format](&calls);
+  ok = ok && xh_keep_levels(&calls.nodes, levels, &shallow) && writers[self->format](&calls);
   free(shallow.items);
   xh_buffer_deinit(&title);
   return ok ? XH_OK : xh_out_of_memory(host);

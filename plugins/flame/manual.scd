@@ -49,9 +49,8 @@ the end count up to their thread's last record.
 	*--per-thread* adds the tag _thread_.
 
 *folded* and *pprof* spell out every call path, so a recursion that is _n_ deep
-takes _n_ × _n_ / 2 frames. If the paths over 1,024 deep would take more than 2^26
-frames, a warning says how many levels are kept. The total stays the same, and
-*--depth* sets another number.
+takes _n_ × _n_ / 2 frames. Where that is too many, a warning says how many
+levels are kept. The total stays the same, and *--depth* sets another number.
 
 # EXAMPLES
 

@@ -2,8 +2,6 @@
 // leaves in small parts and is never whole in memory.
 #include "flame.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #define ZLIB_CONST
 #include <pprof.pb-c.h>
 #include <zlib.h>
@@ -20,6 +18,7 @@ typedef struct exporter {
   xh_map function_numbers;
   XH_VECTOR(uint64_t) path; // location ids, the root's last
   Pprof__Tag thread_tag;
+  bool shows_process;
   uint64_t total;
 } exporter;
 
@@ -127,9 +126,8 @@ static uint64_t location_of(exporter *self, uint32_t function) {
 }
 
 static void enter_thread(exporter *self, uint32_t thread) {
-  char id[XH_DIGITS_ROOM];
-  snprintf(id, sizeof id, "%" PRId64, xh_thread_of(self->calls->host, thread)->thread_id);
-  self->thread_tag.text = put_string(self, id);
+  xh_label id = xh_thread_label(xh_thread_of(self->calls->host, thread), self->shows_process);
+  self->thread_tag.text = put_string(self, id.text);
 }
 
 static void put_sample(exporter *self, const xh_node *node) {
@@ -171,7 +169,9 @@ static bool put_samples(exporter *self) {
 }
 
 bool write_pprof(const profile *calls) {
-  exporter self = {.calls = calls, .thread_tag = PPROF__TAG__INIT};
+  exporter self = {.calls = calls,
+                   .thread_tag = PPROF__TAG__INIT,
+                   .shows_process = xh_thread_ids_repeat(calls->host)};
   if (deflateInit2(&self.gzip, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW, MEMORY_LEVEL,
                    Z_DEFAULT_STRATEGY) != Z_OK)
     return false;

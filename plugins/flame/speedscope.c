@@ -2,6 +2,8 @@
 // grows with the number of paths and not with their length.
 #include "flame.h"
 
+#include <xhost/draft/titles.h>
+
 typedef struct exporter {
   const profile *calls;
   xh_map frame_numbers;

@@ -1,1 +1,1 @@
-xhost_bundle_plugin(graph graph.c dot.c llvm.c)
+xhost_bundle_plugin(graph graph.c dot.c llvm.c parts.c)

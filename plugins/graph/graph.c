@@ -1,8 +1,6 @@
 // The graph plugin: its options, and the weighted graph that its writers draw.
 #include "graph.h"
 
-#include <math.h>
-#include <xhost/draft/colours.h>
 #include <xhost/draft/dot.h>
 #include <xhost/kit/map.h>
 
@@ -128,35 +126,6 @@ static void find_hottest(drawing *picture) {
   for (size_t i = 0; i < picture->graph.edges.count; i++)
     if (picture->graph.edges.items[i].is_kept)
       warm_up(&picture->edges, XH_AT(xh_stats, picture->edges.stats, i));
-}
-
-uint32_t colour_of(const layer *part, const xh_stats *stats) {
-  double figure = (double)xh_figure_of(stats, part->chosen.colour);
-  return xh_heat_colour(part->hottest ? sqrt(figure / (double)part->hottest) : 0);
-}
-
-void put_vertex_id(const drawing *picture, uint32_t vertex) {
-  uint32_t function = vertex ? vertex_stats(picture, vertex)->function : 0;
-  int32_t id = xh_function_of(picture->host, function)->id;
-  xh_put(picture->out, id < 0 ? "\"F" : "F");
-  xh_put_signed(picture->out, id);
-  xh_put(picture->out, id < 0 ? "\"" : "");
-}
-
-void put_arrow(const drawing *picture, uint32_t from, uint32_t to) {
-  put_vertex_id(picture, from);
-  xh_put(picture->out, " -> ");
-  put_vertex_id(picture, to);
-}
-
-void put_bridges(const drawing *picture) {
-  for (uint32_t i = 1; i < picture->graph.vertices.count; i++) {
-    uint32_t bridge = picture->graph.vertices.items[i].bridge;
-    if (bridge == XH_NONE)
-      continue;
-    put_arrow(picture, bridge, i);
-    xh_put(picture->out, XH_DOT_BRIDGE);
-  }
 }
 
 static int32_t finish(void *opaque, const xh_host *host) {

@@ -37,7 +37,7 @@ figure's share of the largest one drawn. In SVG, a shortened name shows in full
 on hover.
 
 Times have three digits and a unit. *llvm-dot* is the layout of *llvm-xray graph*,
-with seven digits in seconds.
+with seven digits in seconds, and names cut at 40 bytes.
 
 # EXAMPLES
 

@@ -96,7 +96,5 @@ bool put_sections_table(xh_output *out, const xh_heat *heat) {
   if (unmapped.total)
     add_table_row(table, heat, &unmapped, section_letter(XH_NONE, 0));
   xh_put_char(out, '\n');
-  bool done = xh_table_write(table, out);
-  xh_table_destroy(table);
-  return done;
+  return xh_table_finish(table, out);
 }

@@ -113,9 +113,7 @@ static bool put_functions(xh_output *out, const xh_heat *heat, const xh_breakdow
     xh_table_cell(table, xh_heat_function_name(heat, function));
   }
   xh_put_char(out, '\n');
-  bool done = xh_table_write(table, out);
-  xh_table_destroy(table);
-  return done;
+  return xh_table_finish(table, out);
 }
 
 static void fit_to_output(text_map *map, layout *its, const heatmap *self) {

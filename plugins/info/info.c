@@ -25,12 +25,6 @@ static const char *common_format(const xh_trace *trace) {
   return format;
 }
 
-static const char *place_unit(const xh_input *input) {
-  return input->place_unit == XH_PLACE_LINE    ? "line"
-         : input->place_unit == XH_PLACE_EVENT ? "event"
-                                               : "offset";
-}
-
 static void put_line(xh_output *out, const char *key, const char *value) {
   enum { KEY_WIDTH = 14 };
   xh_put_plain(out, key);
@@ -76,7 +70,7 @@ static void put_repairs(xh_output *out, const xh_trace *trace) {
     xh_printf(out, ": %s", xh_count_label(repair->count).text);
     if (repair->first_input < trace->inputs.count && repair->first_place != UINT64_MAX) {
       const xh_input *input = XH_AT(xh_input, trace->inputs, repair->first_input);
-      xh_printf(out, ", first at %s %" PRIu64 " of ", place_unit(input), repair->first_place);
+      xh_printf(out, ", first at %s of ", xh_place_label(input, repair->first_place).text);
       xh_put_plain(out, input->path);
     }
     xh_put_char(out, '\n');

@@ -2,6 +2,7 @@
 #include "report.h"
 
 #include <inttypes.h>
+#include <xhost/draft/titles.h>
 
 enum { MOST_INPUTS = 100 };
 
@@ -19,27 +20,23 @@ static void put_input(xh_output *out, const xh_input *input) {
   xh_put(out, ",\"format\":");
   xh_put_script_json(out, input->format);
   // Other facts name the machine and its folders.
-  XH_EACH (xh_fact, fact, input->facts) {
-    if (strcmp(fact->key, "event") == 0) {
-      xh_put(out, ",\"event\":");
-      xh_put_script_json(out, fact->value);
-    }
+  if (xh_fact_of(input, "event")) {
+    xh_put(out, ",\"event\":");
+    xh_put_script_json(out, xh_fact_of(input, "event"));
   }
   xh_printf(out, ",\"records\":%" PRIu64 ",\"samples\":%" PRIu64 ",\"frequency\":%" PRIu64 "}",
             input->records, input->samples, input->frequency);
 }
 
 static void put_repair(xh_output *out, const xh_trace *trace, const xh_repair *repair) {
-  static const char *const units[] = {"offset", "line", "event"};
   xh_printf(out, "{\"count\":%" PRIu64 ",\"description\":", repair->count);
   xh_put_script_json(out, repair->description);
   if (repair->first_input < trace->inputs.count) {
     const xh_input *input = XH_AT(xh_input, trace->inputs, repair->first_input);
     xh_put(out, ",\"input\":");
     put_file_name(out, input->path);
-    if (repair->first_place != UINT64_MAX && input->place_unit < sizeof units / sizeof *units)
-      xh_printf(out, ",\"place\":\"%s %" PRIu64 "\"", units[input->place_unit],
-                repair->first_place);
+    if (repair->first_place != UINT64_MAX)
+      xh_printf(out, ",\"place\":\"%s\"", xh_place_label(input, repair->first_place).text);
   }
   xh_put_char(out, '}');
 }

@@ -2,6 +2,7 @@
 #include "report.h"
 
 #include <xhost/draft/modules.h>
+#include <xhost/draft/titles.h>
 #include <xhost/draft/working_set.h>
 
 extern const char report_body[], report_style[], report_script[];

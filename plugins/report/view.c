@@ -98,9 +98,7 @@ static int compare_threads(const void *left_item, const void *right_item) {
   const busy_thread *left = left_item, *right = right_item;
   if (left->width != right->width)
     return XH_COMPARE(right->width, left->width);
-  return left->facts->process_id != right->facts->process_id
-             ? XH_COMPARE(left->facts->process_id, right->facts->process_id)
-             : XH_COMPARE(left->facts->thread_id, right->facts->thread_id);
+  return xh_compare_threads(left->facts, right->facts);
 }
 
 static bool list_threads(const xh_flame *trees, thread_list *threads) {

@@ -28,7 +28,8 @@ time that was seen. For samples, all figures count samples.
 *folded*
 	For flame graph tools: a line such as "main;parse;read 120" for every stack
 	with self time, in ticks, ordered by name. Threads that are kept apart add
-	a first frame such as "thread_5".
+	a first frame such as "thread_5", or "thread_4:5" if thread ids repeat in
+	different processes.
 
 *llvm-text*
 	The layout of *llvm-xray stack*. It ranks the calls that called nothing, by

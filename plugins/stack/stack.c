@@ -2,6 +2,7 @@
 #include "stack.h"
 
 #include <xhost/draft/folded.h>
+#include <xhost/draft/levels.h>
 
 enum { FORMAT_TEXT, FORMAT_FOLDED, FORMAT_LLVM_TEXT, FORMAT_LLVM_FLAME };
 
@@ -46,14 +47,22 @@ static int32_t start(void *opaque, const xh_host *host, xh_subscription *subscri
   return XH_OK;
 }
 
+static bool write_folded(const listing *stacks, uint32_t order, uint32_t flags) {
+  xh_array nodes = stacks->nodes;
+  xh_node_list shallow = {0};
+  bool ok = xh_keep_levels(&nodes, xh_levels_to_spell(stacks->host, nodes), &shallow) &&
+            xh_put_folded(stacks->out, stacks->host, nodes, order, flags);
+  free(shallow.items);
+  return ok;
+}
+
 static bool write_stacks(const state *self, const listing *stacks) {
   uint32_t figure = self->counts ? XH_FOLDED_COUNTS : 0;
   switch (self->format) {
   case FORMAT_FOLDED:
-    return xh_put_folded(stacks->out, stacks->host, stacks->nodes, XH_WALK_BY_NAME, figure);
+    return write_folded(stacks, XH_WALK_BY_NAME, figure);
   case FORMAT_LLVM_FLAME:
-    return xh_put_folded(stacks->out, stacks->host, stacks->nodes, XH_WALK_LAST_CALLED,
-                         figure | XH_FOLDED_ZEROS);
+    return write_folded(stacks, XH_WALK_LAST_CALLED, figure | XH_FOLDED_ZEROS);
   case FORMAT_LLVM_TEXT:
     return write_llvm_text(stacks);
   default:
@@ -67,6 +76,7 @@ static int32_t finish(void *opaque, const xh_host *host) {
                     .out = xh_primary_output(host),
                     .nodes = xh_results(host)->tree(host, wanted_tree(self)),
                     .per_thread = self->per_thread,
+                    .shows_process = xh_thread_ids_repeat(host),
                     .top = self->top,
                     .frames = self->frames,
                     .sort = self->sort};

@@ -10,6 +10,7 @@ typedef struct listing {
   xh_output *out;
   xh_array nodes;
   bool per_thread; // a ranking for each thread, not one for all
+  bool shows_process;
   uint64_t top;
   uint64_t frames;
   uint32_t sort;

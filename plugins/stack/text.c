@@ -1,7 +1,6 @@
 // The top stacks for people: each like a backtrace, innermost frame first.
 #include "stack.h"
 
-#include <inttypes.h>
 #include <xhost/kit/table.h>
 
 typedef struct group {
@@ -14,6 +13,10 @@ typedef struct group {
 
 static bool is_sampled(const listing *stacks) {
   return xh_trace_of(stacks->host)->contents & XH_INPUT_SAMPLED;
+}
+
+static xh_label thread_label(const listing *stacks, uint32_t thread) {
+  return xh_thread_label(xh_thread_of(stacks->host, thread), stacks->shows_process);
 }
 
 static uint64_t value_of(const xh_node *node, uint32_t sort) {
@@ -50,8 +53,7 @@ static void add_stack(xh_table *table, const group *list, const xh_node *node) {
   }
   if (node->thread != XH_NONE && !stacks->per_thread) {
     add_empty_cells(table, stacks);
-    xh_table_cellf(table, "  in thread %" PRId64,
-                   xh_thread_of(stacks->host, node->thread)->thread_id);
+    xh_table_cellf(table, "  in thread %s", thread_label(stacks, node->thread).text);
   }
 }
 
@@ -59,8 +61,7 @@ static bool write_group(group *list) {
   const listing *stacks = list->stacks;
   ranking_settle(&list->best);
   if (stacks->per_thread)
-    xh_printf(stacks->out, "Thread %" PRId64 ": ",
-              xh_thread_of(stacks->host, list->thread)->thread_id);
+    xh_printf(stacks->out, "Thread %s: ", thread_label(stacks, list->thread).text);
   xh_printf(stacks->out, "%s of %s stacks, %s%s in all\n\n",
             xh_count_label(list->best.nodes.count).text, xh_count_label(list->stack_count).text,
             xh_amount_label(stacks->host, list->whole).text, is_sampled(stacks) ? " samples" : "");
@@ -69,8 +70,7 @@ static bool write_group(group *list) {
                                          : "share|self|total|calls|<function and callers");
   for (size_t i = 0; i < list->best.nodes.count; i++)
     add_stack(table, list, XH_AT(xh_node, stacks->nodes, list->best.nodes.items[i].index));
-  bool is_written = xh_table_write(table, stacks->out);
-  xh_table_destroy(table);
+  bool is_written = xh_table_finish(table, stacks->out);
   ranking_reset(&list->best);
   list->stack_count = 0;
   list->whole = 0;

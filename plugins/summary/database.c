@@ -121,6 +121,11 @@ static void prepare(database *from, const char *format) {
 void database_select(database *from, const char *table) {
   enum { HIDDEN_COLUMN = 6 };
   from->table = table;
+  from->row = 0;
+  // Even the pragma would expand a view, and nested ones expand without bound.
+  if (!from->has_failed && sqlite3_table_column_metadata(from->handle, "main", table, NULL, NULL,
+                                                         NULL, NULL, NULL, NULL) != SQLITE_OK)
+    database_fault(from, "a table is missing, or is a view");
   for (prepare(from, "PRAGMA table_xinfo(%s)"); database_next_row(from);)
     if (sqlite3_column_int(from->query, HIDDEN_COLUMN)) {
       from->row = 0;

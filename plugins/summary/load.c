@@ -106,11 +106,8 @@ static bool values_agree(const xh_stats *stats) {
   uint64_t count = 0;
   uint64_t sum = 0;
   XH_EACH (xh_value_count, entry, stats->values) {
-    uint64_t product;
-    if (__builtin_mul_overflow(entry->value, entry->count, &product))
-      product = UINT64_MAX;
     count = xh_add_saturating(count, entry->count);
-    sum = xh_add_saturating(sum, product);
+    sum = xh_add_saturating(sum, xh_multiply_saturating(entry->value, entry->count));
   }
   return count == stats->count && sum == stats->sum;
 }

@@ -48,7 +48,7 @@ clock is unknown; and in samples for a perf recording.
 	Calls, total, self time and percentiles by function.
 
 *edges*
-	The same by caller and callee.
+	Calls, total, median, p99 and maximum by caller and callee.
 
 *self_times*
 	Self time by function, also for samples and profiling-mode files.

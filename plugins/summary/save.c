@@ -76,10 +76,8 @@ static void end_row(writer *to) {
 
 static const char *sampled_event(const xh_trace *trace) {
   XH_EACH (xh_input, input, trace->inputs) {
-    XH_EACH (xh_fact, fact, input->facts) {
-      if (strcmp(fact->key, "event") == 0)
-        return fact->value;
-    }
+    if (xh_fact_of(input, "event"))
+      return xh_fact_of(input, "event");
   }
   return NULL;
 }

@@ -98,8 +98,7 @@ bool write_text(const view *tree) {
     add_figures(table, tree, &tree->rows.items[i]);
     add_name(table, tree, tree->rows.items[i].node);
   }
-  bool is_written = xh_table_write(table, tree->out);
-  xh_table_destroy(table);
+  bool is_written = xh_table_finish(table, tree->out);
   if (tree->hidden_count)
     put_hidden(tree);
   return is_written;

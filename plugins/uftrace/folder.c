@@ -5,8 +5,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#include <xhost/kit/strings.h>
 
 FILE *open_in_folder(const char *path, const char *name) {
   char *joined;
@@ -41,8 +40,7 @@ void folder_note_stray_bytes(const folder *files, const char *name, uint64_t off
 static char *trim(char *line, size_t size) {
   while (size && isspace((unsigned char)line[size - 1]))
     line[--size] = '\0';
-  if (after_prefix(line, BYTE_ORDER_MARK))
-    line += strlen(BYTE_ORDER_MARK);
+  line += xh_byte_order_mark(line, (size_t)size);
   return line + strspn(line, " \t");
 }
 

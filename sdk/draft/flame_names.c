@@ -1,5 +1,6 @@
 #include <inttypes.h>
 #include <xhost/draft/flame.h>
+#include <xhost/draft/titles.h>
 #include <xhost/kit/names.h>
 #include <xhost/kit/strings.h>
 #include <xhost/symbols.h>
@@ -7,45 +8,6 @@
 
 // In characters. Longer names lose their innermost template arguments.
 enum { LONGEST_LABEL = 200, LONGEST_NAME = 4000 };
-
-void xh_put_inputs_title(xh_output *out, const xh_host *host) {
-  xh_array inputs = xh_trace_of(host)->inputs;
-  const char *path = XH_AT(xh_input, inputs, 0)->path;
-  XH_EACH (xh_input, input, inputs) // the same title for any order of the inputs
-    path = strcmp(input->path, path) < 0 ? input->path : path;
-  xh_text name = xh_file_name(path);
-  if (strcmp(path, "-") == 0)
-    xh_put(out, "standard input");
-  else
-    xh_put_bytes(out, name.bytes, name.size);
-  if (inputs.count > 1)
-    xh_printf(out, " and %u more", inputs.count - 1);
-}
-
-xh_text xh_file_name(const char *path) {
-  size_t end = strlen(path);
-  while (end > 1 && path[end - 1] == '/')
-    end--;
-  size_t start = end - (end > 0);
-  while (start > 0 && path[start - 1] != '/')
-    start--;
-  return (xh_text){path + start, end - start};
-}
-
-void xh_put_thread_title(xh_output *out, const xh_thread *thread, bool with_process) {
-  xh_printf(out, "thread %" PRId64, thread->thread_id);
-  if (thread->name)
-    xh_printf(out, " (%s)", thread->name);
-  if (with_process)
-    xh_printf(out, " of process %" PRId64, thread->process_id);
-}
-
-bool xh_has_several_processes(const xh_host *host) {
-  for (uint32_t thread = 1; thread < xh_traces(host)->thread_count(host); thread++)
-    if (xh_thread_of(host, thread)->process_id != xh_thread_of(host, 0)->process_id)
-      return true;
-  return false;
-}
 
 void xh_flame_names_init(xh_flame_names *names, const xh_host *host) {
   *names = (xh_flame_names){.host = host, .has_several_processes = xh_has_several_processes(host)};

@@ -1,9 +1,10 @@
 #include <xhost/draft/folded.h>
+#include <xhost/kit/inputs.h>
 #include <xhost/kit/names.h>
-#include <xhost/trace.h>
 
 typedef struct call_path {
   xh_names names;
+  bool shows_process;
   xh_buffer text;
   XH_VECTOR(size_t) ends; // by depth: where that frame ends in `text`
 } call_path;
@@ -34,7 +35,8 @@ static bool move_to(call_path *path, const xh_node *node) {
     xh_put_char(text, ';');
   } else if (node->thread != XH_NONE) {
     xh_put(text, "thread_");
-    xh_put_signed(text, xh_thread_of(path->names.host, node->thread)->thread_id);
+    xh_put(text,
+           xh_thread_label(xh_thread_of(path->names.host, node->thread), path->shows_process).text);
     xh_put_char(text, ';');
   }
   xh_put_bytes(text, name.bytes, name.size);
@@ -52,7 +54,8 @@ static void put_line(xh_output *out, xh_text path, uint64_t figure) {
 bool xh_put_folded(xh_output *out, const xh_host *host, xh_array nodes, uint32_t order,
                    uint32_t flags) {
   bool counts_calls = flags & XH_FOLDED_COUNTS && !(xh_trace_of(host)->contents & XH_INPUT_SAMPLED);
-  call_path path = {.names = {.host = host, .escape = put_frame}};
+  call_path path = {.names = {.host = host, .escape = put_frame},
+                    .shows_process = xh_thread_ids_repeat(host)};
   xh_buffer_init(&path.text);
   xh_walk walk;
   xh_walk_init(&walk, host, nodes, order);

@@ -1,7 +1,7 @@
 /* What the heatmap and the working-set plot have in common. All that is not data is drawn in the
  * current text colour, so a picture suits a light page and a dark one. */
-#ifndef KIT_HEAT_CANVAS_H
-#define KIT_HEAT_CANVAS_H
+#ifndef DRAFT_HEAT_CANVAS_H
+#define DRAFT_HEAT_CANVAS_H
 
 #include <xhost/draft/heat.h>
 

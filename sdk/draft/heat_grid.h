@@ -1,6 +1,6 @@
 /* Where the heatmap picture puts each block. */
-#ifndef KIT_HEAT_GRID_H
-#define KIT_HEAT_GRID_H
+#ifndef DRAFT_HEAT_GRID_H
+#define DRAFT_HEAT_GRID_H
 
 #include <xhost/draft/heat.h>
 

@@ -66,3 +66,7 @@ void xh_strings_deinit(xh_strings *strings) {
   xh_map_deinit(&strings->by_hash);
   *strings = (xh_strings){0};
 }
+
+size_t xh_byte_order_mark(const void *bytes, size_t size) {
+  return size >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+}

@@ -120,3 +120,9 @@ void xh_table_destroy(xh_table *table) {
   xh_buffer_deinit(&table->cells);
   free(table);
 }
+
+bool xh_table_finish(xh_table *table, xh_output *out) {
+  bool is_written = xh_table_write(table, out);
+  xh_table_destroy(table);
+  return is_written;
+}

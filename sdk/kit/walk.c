@@ -1,4 +1,5 @@
 #include <string.h>
+#include <xhost/kit/inputs.h>
 #include <xhost/kit/walk.h>
 #include <xhost/symbols.h>
 #include <xhost/trace.h>
@@ -13,15 +14,8 @@ typedef struct xh_walk_entry {
   uint32_t index;
 } entry;
 
-static int compare_threads(const xh_thread *left, const xh_thread *right) {
-  if (!left || !right)
-    return 0;
-  return left->process_id != right->process_id ? XH_COMPARE(left->process_id, right->process_id)
-                                               : XH_COMPARE(left->thread_id, right->thread_id);
-}
-
 static int compare_entries(const entry *left, const entry *right) {
-  int order = compare_threads(left->thread, right->thread);
+  int order = left->thread && right->thread ? xh_compare_threads(left->thread, right->thread) : 0;
   if (order == 0)
     order = XH_COMPARE(right->sum, left->sum);
   if (order == 0 && left->name)
@@ -66,14 +60,6 @@ static bool push_siblings(xh_walk *walk, uint32_t index) {
   return true;
 }
 
-static bool sibling_follows(const xh_walk *walk, const xh_node *node) {
-  if (walk->pending.count == 0)
-    return false;
-  const entry *top = &walk->pending.items[walk->pending.count - 1];
-  const xh_node *next = XH_AT(xh_node, walk->nodes, top->index);
-  return next->parent == node->parent && next->thread == node->thread;
-}
-
 void xh_walk_init(xh_walk *walk, const xh_host *host, xh_array nodes, uint32_t order) {
   *walk = (xh_walk){.index = XH_NONE,
                     .order = order,
@@ -90,7 +76,6 @@ const xh_node *xh_walk_next(xh_walk *walk) {
   walk->index = walk->pending.items[--walk->pending.count].index;
   const xh_node *node = XH_AT(xh_node, walk->nodes, walk->index);
   walk->descend_to = node->first_child;
-  walk->is_last = !sibling_follows(walk, node);
   return node;
 }
 

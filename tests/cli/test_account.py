@@ -70,7 +70,7 @@ def test_top_counts_within_each_thread():
                          + program.calls([("a", 4), ("b", 3)], thread=5))
     rows = xhost("account", "--per-thread", "--top", "1", "-f", "json", *trace).json["functions"]
     assert [(row["thread"], row["name"], row["sum"]) for row in rows] == [(5, "a", 4), (9, "b", 2)]
-    assert "1/5" in xhost("account", "--per-thread", *trace).stdout
+    assert "1:5" in xhost("account", "--per-thread", *trace).stdout
 
 
 def test_open_calls_are_listed_apart():

@@ -148,3 +148,9 @@ def test_warning_of_the_default_threshold(duration, warns):
                for i in range(30) for kind in (ENTRY, EXIT)]
     stderr = xhost(write("t", basic_log(records))).stderr
     assert ("func_duration_threshold_us=0" in stderr) == warns
+
+
+@pytest.mark.parametrize("count, ending", [(4, "so far)\n"), (5, ", ...\n")])
+def test_the_list_of_open_calls_says_if_there_are_more(count, ending):
+    entries = events(", ".join(f"+{id} {id}" for id in range(1, count + 1)))
+    assert xhost(write("t", basic_log(entries))).stderr.endswith(ending)

@@ -51,6 +51,12 @@ def test_cut_compression_keeps_whole_records(pack):
     assert repairs(cut)["cut_compression"] == 1
 
 
+def test_gzip_may_be_padded_with_zeros():
+    records = random_trace(8)
+    padded = write("t", gzip.compress(basic_log(records)) + bytes(300_000))
+    assert streams.records(padded) == records and repairs(padded) == {}
+
+
 def test_damaged_compression_is_an_error():
     packed = bytearray(gzip.compress(basic_log(random_trace(7))))
     packed[-6] ^= 1

@@ -8,7 +8,7 @@ import pytest
 from harness import write, xhost
 from named import Program, from_calls, from_table, recursion
 from terminal import on_terminal
-from traces import basic_log, expected_calls, random_trace
+from traces import basic_log, events, expected_calls, random_trace
 
 CALL_GRAPH = "+m 0, +a 10, +c 15, -c 20, -a 40, +b 50, -b 70, +a 80, -a 100, -m 100"
 
@@ -36,7 +36,7 @@ def test_segments_of_trace_compass():
     ("--min-depth 1 --max-depth 1", [10, 50, 80]),
     ("--min-duration 30ns", [10, 0]),
     ("--function a --min-duration 21", [10]),
-    ("--overlap-from 40 --overlap-to 50", [10, 50, 0]),
+    ("--overlap-from 5040 --overlap-to 5050", [10, 50, 0]),
     ("--overlap-from 41ns --overlap-to 49ns", [0]),
     ("--limit 2", [15, 10]),
     ("--min-duration 1s", []),
@@ -170,3 +170,10 @@ def test_a_pipe_gives_the_same_table():
 def test_wrong_queries(query, status, message):
     result = xhost("calls", *query.split(), *from_calls([("main", 5)]), status=status)
     assert message in result.stderr and result.stdout == ""
+
+
+@pytest.mark.parametrize("frequency", [0, 3 * 10**9])
+def test_a_start_in_the_table_picks_its_call(frequency):
+    trace = write("t", basic_log(events("+1 900, -1 901, +2 904, -2 990"), frequency))
+    start = xhost("calls", trace).stdout.splitlines()[-1].split()[0]
+    assert fields("function", "--overlap-from", start, "--overlap-to", start, trace) == [(2,)]

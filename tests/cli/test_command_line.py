@@ -62,3 +62,7 @@ def test_a_terminal_gets_fitted_names_and_colour(no_colour):
 @pytest.mark.parametrize("text", ["2400000000", "2.4GHz", "2.4e9", "2400M", "2400000 kHz"])
 def test_a_frequency_counts_in_thousands(text):
     assert xhost("t", "-f", "json", "--frequency", text).json["frequency"] == 2_400_000_000
+
+
+def test_an_action_takes_no_value():
+    assert "--version takes no value" in xhost("--version=1", status=2).stderr

@@ -105,3 +105,14 @@ def test_a_no_break_space_is_named():
 def test_paths_in_a_piped_file_start_at_the_current_folder(name):
     trace = write("piped.xray", basic_log(events("+1 1, -1 2")))
     assert xhost("--config", name, stdin=b"[run]\ninput = piped.xray\n").bytes == xhost(trace).bytes
+
+
+def test_a_label_on_the_command_line_finds_its_section_in_any_case():
+    text = CLEAN.replace("[graph]", "[graph:Slow]")
+    assert (configured(text, "--plugin", "graph:Slow", "-v", "count").stdout ==
+            configured(CLEAN, "-v", "count").stdout)
+
+
+def test_a_printed_value_keeps_a_no_break_space():
+    words = ["flame", "--title", "\xa0a\xa0", "job/dé jà.xray"]
+    assert configured(xhost(*words, "--print-config").bytes).stdout == xhost(*words).stdout

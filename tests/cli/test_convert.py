@@ -11,7 +11,7 @@ import pytest
 import yaml
 from converted import by_thread, items_in, parse_yaml, read_items
 from fdr import Event, fdr_log, random_items
-from harness import DATA, XHOST, account, write, xhost
+from harness import DATA, XHOST, account, repairs, write, xhost
 from traces import (ENTRY, ENTRY_WITH_ARGUMENTS, EXIT, Record, basic_log, events, random_trace,
                     yaml_map)
 
@@ -244,3 +244,20 @@ def test_trace_that_is_not_xray(form):
         assert sorted(figures("converted").values()) == sorted(figures(trace).values())
     else:
         assert figures("converted") == figures(trace)
+
+
+@pytest.mark.parametrize("form", ["yaml", "raw", "trace_event"])
+def test_an_open_call_does_not_adopt_what_its_thread_does_next(form):
+    inputs = [write("a", basic_log(events("+1 1000, +2 2000, -2 3000"))),
+              write("b", basic_log(events("+3 5000, +4 6000, -4 8000")))]
+    converted = write("out", xhost("convert", "-f", form, *inputs).bytes)
+    stacks = xhost("stack", "-f", "folded", converted).stdout.replace("#", "")
+    assert stacks == "1 1000\n1;2 1000\n3 1000\n3;4 2000\n"
+    assert repairs(converted) == {"open_calls": 1}
+
+
+def test_a_program_that_forks_and_execs_reads_back_with_its_paths():
+    recording = DATA / "uftrace/edge.data"
+    converted = write("out", xhost("convert", "-y", recording).bytes)
+    assert (xhost("stack", "-f", "folded", converted).stdout ==
+            xhost("stack", "-f", "folded", recording).stdout)

@@ -82,3 +82,8 @@ def test_a_window_outside_the_trace_is_pointed_out(window, warns):
 def test_the_trace_spans_the_threads_that_are_dropped_too(others):
     facts = xhost("info", "-f", "json", write("t", basic_log(TRACE)), "--thread", 2, *others).json
     assert (facts["first_time"], facts["last_time"]) == (1000, 1100)
+
+
+def test_an_unused_thread_is_named_with_its_process():
+    trace = write("t", basic_log(events("+1 1, -1 2", thread=5, process=4)))
+    assert "--thread 9:5 matches no" in xhost("--thread", "4:5,9:5", trace).stderr

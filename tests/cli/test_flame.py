@@ -138,6 +138,7 @@ def test_paths_too_deep_to_spell_out_are_cut_and_keep_their_total():
     assert (len(figures), sum(figures)) == (8192, 199_999)
     assert "keeping 8,192 levels" in result.stderr
     assert "keeping 8,192 levels" in xhost("flame", "-f", "pprof", trace).stderr
+    assert xhost("stack", "-f", "folded", trace).bytes == result.bytes
     assert xhost("flame", "-f", "folded", "--depth", 9, trace).stderr == ""
 
 

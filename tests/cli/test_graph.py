@@ -108,3 +108,8 @@ def test_a_long_chain_of_functions_is_pruned():
     graph = graph_of("graph", "--max-nodes", "2", "--focus", "#100000",
                      write("trace.xray", basic_log(records)))
     assert sorted(graph.edges) == [("F0", "F99999"), ("F99999", "F100000")]
+
+
+def test_a_function_with_the_id_0_is_not_the_root():
+    dot = xhost("graph", write("t", basic_log(events("+0 1, +1 2, -1 3, -0 4")))).stdout
+    assert "F0 -> F0_ " in dot and "F0_ -> F1 " in dot

@@ -186,6 +186,14 @@ def test_a_summary_that_makes_up_its_values(column, words):
     assert words in refusal("info", changed_summary(MANY_REPAIRS % column))
 
 
+def test_a_summary_with_nested_views_for_a_table():
+    views = "".join(f"CREATE VIEW v{level} AS SELECT a.name FROM v{level - 1} a, v{level - 1} b;"
+                    for level in range(1, 16))
+    changed = changed_summary("DROP TABLE repairs; CREATE VIEW v0 AS SELECT 1 AS name;" + views +
+                              "CREATE VIEW repairs AS SELECT * FROM v15")
+    assert "is a view" in refusal("info", changed)
+
+
 def with_sections(path, name, contents, flags=0):
     """A copy of a 64-bit binary with a section for each of `contents`. Equal ones share bytes."""
     binary = bytearray(path.read_bytes())
@@ -210,11 +218,13 @@ def test_sections_that_overlap():
     assert "sections overlap" in refusal("extract", binary)
 
 
-def test_debug_sections_that_unpack_to_gigabytes():
+@pytest.mark.parametrize("is_gnu_style", [False, True])
+def test_debug_sections_that_unpack_to_gigabytes(is_gnu_style):
     size, is_compressed, by_zstd = 32 * MEBIBYTE, 0x800, 2
     frame = zstd(bytes(size))
-    sections = [struct.pack("<IIQQ", by_zstd, number, size, 1) + frame for number in range(200)]
-    binary = with_sections(DEMO.path, b".debug_str", sections, is_compressed)
+    sections = [(b"ZLIB" + struct.pack(">QB", size, number) if is_gnu_style else
+                 struct.pack("<IIQQ", by_zstd, number, size, 1)) + frame for number in range(200)]
+    binary = with_sections(DEMO.path, b".debug_str", sections, 0 if is_gnu_style else is_compressed)
     recording = Recording()
     recording.start(DEMO).sample(HOT)
     result = capped("autofdo", "-m", binary, recording.write(), megabytes=200, status=None)

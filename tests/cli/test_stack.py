@@ -4,7 +4,7 @@ import pytest
 
 from harness import write, xhost
 from named import Program, from_calls, recursion
-from traces import basic_log, expected_calls, random_trace
+from traces import basic_log, events, expected_calls, random_trace
 
 CALLS = [("main", 100, ("parse", 300, ("read", 2000), ("read", 1000)), ("log", 600))]
 
@@ -72,3 +72,9 @@ def test_a_very_deep_stack():
     trace = write("trace.xray", basic_log(recursion(100_000)))
     assert xhost("stack", trace).stdout.startswith("10 of 100,000 stacks")
     assert "\n#99999 #1 " in xhost("stack", "-f", "llvm-text", trace).stdout
+
+
+def test_threads_with_one_id_in_two_processes_are_told_apart():
+    trace = write("t", basic_log(events("+1 0, -1 2", 5, 3) + events("+1 0, -1 7", 5, 4)))
+    assert folded("--per-thread", trace) == {"thread_3:5;#1": 2, "thread_4:5;#1": 7}
+    assert "Thread 4:5: " in xhost("stack", "--per-thread", trace).stdout

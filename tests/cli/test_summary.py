@@ -159,7 +159,7 @@ def test_views():
 @pytest.mark.parametrize("change, cause", [
     ("PRAGMA user_version = 2", "format version 2"),
     ("PRAGMA application_id = 5", "no xhost summary"),
-    ("DROP TABLE nodes", "no such table"), ("DELETE FROM trace", "trace, row 1"),
+    ("DROP TABLE nodes", "a table is missing"), ("DELETE FROM trace", "trace, row 1"),
     ("DELETE FROM functions WHERE id = 1", "refers to a row that is missing"),
     ("UPDATE stats SET count = count + 1", "not that of value_counts"),
     ("UPDATE stats SET value_counts = x'ff'", "cannot be decoded"),
@@ -223,3 +223,9 @@ def test_thread_names_do_not_depend_on_the_order_of_inputs():
     first, second = named("aardvark", "worker"), named("zebra")
     text = xhost("tree", first, second).stdout
     assert "worker" in text and text == xhost("tree", second, first).stdout
+
+
+def test_counts_of_samples_are_not_converted_with_the_clock():
+    recording = DATA / "perf/callchain/perf.data"
+    other_clock = summary("--frequency", "2GHz", recording)
+    assert account(other_clock, recording, key="name") == account(recording, recording, key="name")

@@ -77,7 +77,7 @@ def test_a_map_may_come_through_a_pipe():
     ("---\nheader: {}\n", "line 2: expected a list of sleds"),
     ("- { id: 1, address: 1, kind: tail-exit }", "line 1: the sled has no 'function'"),
     ("\n- { id: 1, address: 0xZ }", "line 2: address must be a number"),
-    ("- { id: 1, id: 2 }", "'id' twice"),
+    ("- { id: 1, id: 2 }", "'id' is repeated"),
     ("- { id: 1, name: f }", "unknown key 'name'"),
     ("- { id: 1, kind: jump }", "unknown kind 'jump'"),
     ("- { id: 1, address: 1", "invalid YAML"),

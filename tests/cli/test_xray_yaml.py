@@ -7,7 +7,7 @@ import yaml
 from converted import parse_yaml, read_items
 from fdr import Event
 from harness import account, write, xhost
-from traces import ENTRY_WITH_ARGUMENTS, EXIT, Record, events, yaml_map, yaml_trace
+from traces import ENTRY_WITH_ARGUMENTS, EXIT, Record, events, random_trace, yaml_map, yaml_trace
 
 RECORDS = [Record(ENTRY_WITH_ARGUMENTS, 1, 100, 5, 6, 2, (7, 2**64 - 1)),
            Record(EXIT, 1, 130, 5, 6)]
@@ -99,3 +99,9 @@ def test_other_text_is_not_claimed(text):
 
 def test_a_map_belongs_after_m():
     assert "with -m" in xhost("account", write("map", yaml_map(["f"])), status=1).stderr
+
+
+def test_a_byte_that_is_no_text_is_placed_by_offset_and_by_no_other_line():
+    text = yaml_trace(random_trace(1, 2000)).encode()
+    error = xhost(write("t.yaml", text[:90_000] + b"\xff" + text[90_000:]), status=1).stderr
+    assert "(byte 90000)" in error and "line" not in error

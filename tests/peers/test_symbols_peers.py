@@ -74,3 +74,22 @@ def test_inline_stacks_equal_llvm_symbolizer(command):
     assert max(map(len, ours.values())) >= 3
     assert [(address, stack, theirs[address]) for address, stack in ours.items()
             if comparable(stack) != comparable(theirs[address])][:1] == []
+
+
+@pytest.mark.parametrize("command", ["gcc -gdwarf-3", "gcc -g -gz", "gcc -g -gdwarf64",
+                                     "gcc -g -gz=zlib-gnu", "clang-22 -g -fuse-ld=lld -gz=zstd"])
+def test_a_long_function_that_the_linker_dropped_lends_no_lines(command):
+    source = write("gc.c", "volatile int sum;\nint main(void) {\n  sum += 1;\n  return sum;\n}\n"
+                           "void dropped(void) {\n" + "  sum += 1;\n" * 2000 + "}\n")
+    run(*command.split(), "-fPIE", "-pie", "-ffunction-sections", "-Wl,--gc-sections", source,
+        "-o", "gc")
+    assert {frame[2] for stack in our_stacks("-m", "gc").values() for frame in stack} == set("2345"
+            if command.startswith("gcc") else "234")
+
+
+def test_split_dwarf_that_libdw_cannot_follow_is_explained():
+    run("clang++-22", "-O2", "-gdwarf-4", "-gsplit-dwarf", "-fsplit-dwarf-inlining",
+        PROGRAMS / "inlined.cpp", "-o", "inlined")
+    result = xhost("--plugin", TEST_PLUGINS / "inline_stacks.so", "-m", "inlined",
+                   write("profile.pa", "S 1000 1\n"))
+    assert "-fno-split-dwarf-inlining" in result.stderr and "no error" not in result.stderr

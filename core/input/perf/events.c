@@ -64,10 +64,7 @@ static perf_event parse_attribute(cursor from) {
   return event;
 }
 
-static bool out_of_memory(const event_table *events) {
-  (void)xh_feed_out_of_memory(events->feed);
-  return false;
-}
+static bool out_of_memory(const event_table *events) { return xh_feed_no_memory(events->feed); }
 
 bool events_name(event_table *events, uint32_t event, xh_text name) {
   if (event >= events->all.count || !name.size)

@@ -38,8 +38,7 @@ bool has_perf_magic(const uint8_t *head, bool *is_big_endian) {
 static bool add_build_id(perf_header *header, uint16_t misc, cursor entry) {
   if (files_add_build_id(header->files, misc, entry))
     return true;
-  (void)xh_feed_out_of_memory(header->files->feed);
-  return false;
+  return xh_feed_no_memory(header->files->feed);
 }
 
 static bool read_build_ids(perf_header *header, cursor from) {

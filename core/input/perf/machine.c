@@ -4,10 +4,7 @@
 
 static const xh_feed *feed_of(const machine *state) { return state->addresses.files.feed; }
 
-static bool out_of_memory(const machine *state) {
-  (void)xh_feed_out_of_memory(feed_of(state));
-  return false;
-}
+static bool out_of_memory(const machine *state) { return xh_feed_no_memory(feed_of(state)); }
 
 // `leader` is XH_NONE for a leader itself. XH_NONE when memory runs out.
 static uint32_t add_task(machine *state, uint32_t process_id, uint32_t thread_id, uint32_t leader) {

@@ -1,5 +1,7 @@
 #include "input/perf/parts.h"
 
+#include "base/descriptor.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -19,7 +21,7 @@ static bool is_recording_directory(const char *directory, bool *is_big_endian) {
   if (file < 0)
     return false;
   uint8_t magic[MAGIC_SIZE];
-  bool is_read = pread(file, magic, sizeof magic, 0) == sizeof magic;
+  bool is_read = descriptor_read(file, 0, magic, sizeof magic) == sizeof magic;
   close(file);
   return is_read && has_perf_magic(magic, is_big_endian);
 }

@@ -10,8 +10,6 @@
 #include <xhost/kit/strings.h>
 #include <xhost/kit/units.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 typedef struct function_counts {
   XH_VECTOR(xh_node) nodes;
   xh_map by_function;
@@ -44,14 +42,12 @@ static const char *line_end(xh_text text) {
 }
 
 static xh_text take_line(xh_text *text) {
-  size_t mark = strlen(BYTE_ORDER_MARK);
   const char *end = line_end(*text);
   xh_text line = {text->bytes, end ? (size_t)(end - text->bytes) : text->size};
   size_t taken = line.size + (end != NULL);
   *text = (xh_text){text->bytes + taken, text->size - taken};
-  if (line.size >= mark && memcmp(line.bytes, BYTE_ORDER_MARK, mark) == 0)
-    return (xh_text){line.bytes + mark, line.size - mark};
-  return line;
+  size_t mark = xh_byte_order_mark(line.bytes, line.size);
+  return (xh_text){line.bytes + mark, line.size - mark};
 }
 
 // One good line is enough, so that a bad first line is reported as that.

@@ -103,10 +103,8 @@ bool space_map(translator *owner, address_space **space, mapping added) {
     return false;
   }
   if (!make_private(owner, space) || !clear_range(owner, *space, added.start, added.end) ||
-      !insert(owner, *space, added)) {
-    (void)xh_feed_out_of_memory(feed);
-    return false;
-  }
+      !insert(owner, *space, added))
+    return xh_feed_no_memory(feed);
   (*space)->version = EMPTY_VERSION + ++owner->last_version;
   if (space == &owner->kernel && owner->has_cached) { // every view shows it
     memset(owner->cache, 0, sizeof owner->cache);

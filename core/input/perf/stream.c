@@ -1,5 +1,7 @@
 #include "input/perf/stream.h"
 
+#include "base/descriptor.h"
+
 #include "base/limits.h"
 
 #include <errno.h>
@@ -25,7 +27,7 @@ static int64_t read_member(const byte_source *source, uint64_t offset, void *buf
   int file = open(source->member_path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (file < 0)
     return fail_to_read(source);
-  int64_t count = pread(file, buffer, size, (off_t)offset);
+  int64_t count = descriptor_read(file, offset, buffer, size);
   if (count < 0)
     count = fail_to_read(source);
   close(file);

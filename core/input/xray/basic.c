@@ -252,7 +252,8 @@ static int32_t basic_read(void *state, const xh_feed *feed) {
 
 static int32_t basic_probe(const xh_probe *probe) {
   xray_header header;
-  return xray_header_parse(probe, &header) && header.type == 0 ? XH_PROBE_SURE : XH_PROBE_NO;
+  return xray_header_parse(probe, &header) && header.type == XRAY_TYPE_BASIC ? XH_PROBE_SURE
+                                                                             : XH_PROBE_NO;
 }
 
 static int32_t basic_open(void *state, const xh_feed *feed, xh_format *format) {

@@ -119,10 +119,8 @@ bool fdr_buffers_find(fdr_buffers *buffers, fdr_cursor *cursor) {
       measure_by_walking(&state, &buffer);
     else
       measure_by_extents(&state, &buffer, extents);
-    if (!XH_PUSH(*buffers, buffer)) {
-      (void)xh_feed_out_of_memory(cursor->feed);
-      return false;
-    }
+    if (!XH_PUSH(*buffers, buffer))
+      return xh_feed_no_memory(cursor->feed);
   }
   return !state.has_failed;
 }

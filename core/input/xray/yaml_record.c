@@ -4,20 +4,6 @@
 
 #include <ctype.h>
 
-bool yaml_next_member(yaml_events *events, const char *const *keys, uint32_t *seen, uint32_t *key) {
-  *key = XH_NONE;
-  if (!yaml_events_next(events))
-    return false;
-  if (events->event.type == YAML_MAPPING_END_EVENT)
-    return true;
-  if (!yaml_events_choice(events, "key", keys, key))
-    return false;
-  if (*seen & 1u << *key)
-    return fail(events->error, "the key '%s' is repeated", keys[*key]);
-  *seen |= 1u << *key;
-  return yaml_events_next(events);
-}
-
 enum { VERSION, LOG_TYPE, CONSTANT_TSC, NONSTOP_TSC, FREQUENCY };
 static const char *const header_keys[] = {"version",         "type", "constant-tsc", "nonstop-tsc",
                                           "cycle-frequency", NULL};

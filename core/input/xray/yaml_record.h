@@ -30,8 +30,4 @@ bool yaml_record_parse(yaml_events *events, yaml_record *record);
 
 void yaml_record_deinit(yaml_record *record);
 
-/* Moves on to the next value of a map. `key` is its index among `keys`, which end with NULL, or
- * XH_NONE at the end of the map. `seen` has a bit for each key so far, and none may repeat. */
-bool yaml_next_member(yaml_events *events, const char *const *keys, uint32_t *seen, uint32_t *key);
-
 #endif

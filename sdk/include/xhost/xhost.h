@@ -15,6 +15,7 @@
 #include <xhost/trace.h>
 
 #include <xhost/kit/escape.h>
+#include <xhost/kit/inputs.h>
 #include <xhost/kit/report.h>
 #include <xhost/kit/units.h>
 #include <xhost/kit/vector.h>

@@ -7,9 +7,9 @@
 #include <stdbool.h>
 #include <xhost/kit/write.h>
 
-/* Set `out` and `is_csv`. It may be used for one row after another. */
 XH_BEGIN_KIT
 
+/* Set `out` and `is_csv`. It may be used for one row after another. */
 typedef struct xh_fields {
   xh_output *out;
   bool is_csv;

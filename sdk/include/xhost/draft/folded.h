@@ -12,8 +12,8 @@ XH_BEGIN_KIT
 #define XH_FOLDED_ZEROS 0x2u  /* also the lines whose figure is 0 */
 
 /* [finish] `nodes` is a tree from the results service, and `order` is XH_WALK_*. Paths in thread
- * trees begin with a frame such as "thread_5". In names, ';' becomes ':', and a space before a
- * final number becomes '_'. False when memory runs out. */
+ * trees begin with a frame such as "thread_5", or "thread_4:5" if ids repeat. In names, ';' becomes
+ * ':', and a space before a final number becomes '_'. False when memory runs out. */
 bool xh_put_folded(xh_output *out, const xh_host *host, xh_array nodes, uint32_t order,
                    uint32_t flags);
 

@@ -14,6 +14,9 @@ typedef struct xh_strings {
   xh_map by_hash;
 } xh_strings;
 
+/* The size of the UTF-8 byte order mark that the text begins with, or 0. */
+size_t xh_byte_order_mark(const void *bytes, size_t size);
+
 /* The same on every machine of one byte order. */
 uint64_t xh_hash_bytes(const void *bytes, size_t size);
 

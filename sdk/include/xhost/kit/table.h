@@ -18,6 +18,8 @@ XH_PRINTF(2, 3) void xh_table_cellf(xh_table *table, const char *format, ...);
 /* False if memory ran out at any point. */
 bool xh_table_write(xh_table *table, xh_output *out);
 void xh_table_destroy(xh_table *table);
+/* Writes it and destroys it. */
+bool xh_table_finish(xh_table *table, xh_output *out);
 
 XH_END_KIT
 #endif

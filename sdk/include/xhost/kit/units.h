@@ -9,7 +9,7 @@ XH_BEGIN_KIT
 
 /* Returned by value, so `xh_count_label(n).text` can be an argument of printf. */
 typedef struct xh_label {
-  char text[40];
+  char text[48];
 } xh_label;
 
 /* "1.72 µs", to three digits; "1,720 ticks" if the frequency is 0. */
@@ -32,6 +32,11 @@ int32_t xh_ticks_of(const xh_host *host, const char *option, xh_time time, uint6
 
 static inline uint64_t xh_add_saturating(uint64_t left, uint64_t right) {
   return left + right < left ? UINT64_MAX : left + right;
+}
+
+static inline uint64_t xh_multiply_saturating(uint64_t left, uint64_t right) {
+  uint64_t product;
+  return __builtin_mul_overflow(left, right, &product) ? UINT64_MAX : product;
 }
 
 /* Orders xh_value_count by value, for XH_SORT. */

@@ -23,7 +23,6 @@ XH_BEGIN_KIT
 
 typedef struct xh_walk {
   uint32_t index; /* of the node that was returned last */
-  bool is_last;   /* whether no sibling of that node, in its thread, is still to come */
 
   /* The rest is private. */
   bool failed;

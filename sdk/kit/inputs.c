@@ -1,0 +1,49 @@
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <xhost/kit/inputs.h>
+#include <xhost/kit/map.h>
+#include <xhost/kit/vector.h>
+
+const char *xh_fact_of(const xh_input *input, const char *key) {
+  XH_EACH (xh_fact, fact, input->facts) {
+    if (strcmp(fact->key, key) == 0)
+      return fact->value;
+  }
+  return NULL;
+}
+
+xh_label xh_place_label(const xh_input *input, uint64_t place) {
+  const char *unit = input->place_unit == XH_PLACE_LINE    ? "line"
+                     : input->place_unit == XH_PLACE_EVENT ? "event"
+                                                           : "offset";
+  xh_label label = {""};
+  if (place != UINT64_MAX)
+    snprintf(label.text, sizeof label.text, "%s %" PRIu64, unit, place);
+  return label;
+}
+
+int xh_compare_threads(const xh_thread *left, const xh_thread *right) {
+  return left->process_id != right->process_id ? XH_COMPARE(left->process_id, right->process_id)
+                                               : XH_COMPARE(left->thread_id, right->thread_id);
+}
+
+xh_label xh_thread_label(const xh_thread *thread, bool with_process) {
+  xh_label label;
+  if (with_process)
+    snprintf(label.text, sizeof label.text, "%" PRId64 ":%" PRId64, thread->process_id,
+             thread->thread_id);
+  else
+    snprintf(label.text, sizeof label.text, "%" PRId64, thread->thread_id);
+  return label;
+}
+
+bool xh_thread_ids_repeat(const xh_host *host) {
+  xh_map seen = {0};
+  uint32_t count = xh_traces(host)->thread_count(host), thread = 0;
+  while (thread < count &&
+         xh_map_number(&seen, (uint64_t)xh_thread_of(host, thread)->thread_id) == thread)
+    thread++;
+  xh_map_deinit(&seen);
+  return thread < count;
+}
