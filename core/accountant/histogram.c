@@ -3,7 +3,7 @@
 #include <string.h>
 #include <xhost/kit/units.h>
 
-enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS, FEW_VALUES = 48, LEAST_ROOM = 8 };
+enum { MOST_DIGIT_BITS = 12, FEW_VALUES = 48, LEAST_ROOM = 8 };
 
 static void sort_few(xh_value_count *values, size_t count) {
   for (size_t sorted = 1; sorted < count; sorted++) {
@@ -15,21 +15,34 @@ static void sort_few(xh_value_count *values, size_t count) {
   }
 }
 
-static void distribute(const xh_value_count *from, xh_value_count *to, size_t count,
-                       unsigned shift) {
-  uint32_t starts[DIGITS] = {0};
-  for (size_t i = 0; i < count; i++)
-    starts[from[i].value >> shift & (DIGITS - 1)]++;
-  for (uint32_t digit = 0, start = 0; digit < DIGITS; digit++) {
+typedef uint32_t digit_counts[1 << MOST_DIGIT_BITS];
+
+// Sorts by the digit at `shift`, whose counts are in `starts`, and counts the next digit meanwhile.
+static void distribute(const xh_value_count *from, xh_value_count *to, size_t count, unsigned shift,
+                       unsigned bits, uint32_t *starts, uint32_t *next_counts) {
+  uint32_t mask = (1u << bits) - 1;
+  for (uint32_t digit = 0, start = 0; digit <= mask; digit++) {
     uint32_t size = starts[digit];
     starts[digit] = start;
     start += size;
   }
-  for (size_t i = 0; i < count; i++)
-    to[starts[from[i].value >> shift & (DIGITS - 1)]++] = from[i];
+  if (!next_counts) {
+    for (size_t i = 0; i < count; i++)
+      to[starts[from[i].value >> shift & mask]++] = from[i];
+    return;
+  }
+  memset(next_counts, 0, sizeof *next_counts << bits);
+  for (size_t i = 0; i < count; i++) {
+    uint64_t rest = from[i].value >> shift;
+    next_counts[rest >> bits & mask]++;
+    to[starts[rest & mask]++] = from[i];
+  }
 }
 
-// A radix sort on the digits that differ. Returns the one of the two arrays that holds the result.
+static unsigned bit_width(uint64_t number) { return 64 - (unsigned)__builtin_clzll(number | 1); }
+
+// A radix sort on the bits that differ, in as few digits as there are values to fill their tables.
+// Returns the one of the two arrays that holds the result.
 static xh_value_count *sort(xh_value_count *values, xh_value_count *spare, size_t count) {
   if (count <= FEW_VALUES) {
     sort_few(values, count);
@@ -38,8 +51,16 @@ static xh_value_count *sort(xh_value_count *values, xh_value_count *spare, size_
   uint64_t differing = 0;
   for (size_t i = 0; i < count; i++)
     differing |= values[i].value ^ values[0].value;
-  for (unsigned shift = 0; shift < 64 && differing >> shift; shift += DIGIT_BITS) {
-    distribute(values, spare, count, shift);
+  unsigned widest = bit_width(count) + 1 < MOST_DIGIT_BITS ? bit_width(count) + 1 : MOST_DIGIT_BITS;
+  unsigned passes = (bit_width(differing) + widest - 1) / widest;
+  unsigned bits = (bit_width(differing) + passes - 1) / passes;
+  digit_counts counts[2];
+  memset(counts[0], 0, sizeof *counts[0] << bits);
+  for (size_t i = 0; i < count; i++)
+    counts[0][values[i].value & ((1u << bits) - 1)]++;
+  for (unsigned pass = 0; pass < passes; pass++) {
+    distribute(values, spare, count, pass * bits, bits, counts[pass % 2],
+               pass + 1 < passes ? counts[1 - pass % 2] : NULL);
     xh_value_count *sorted = spare;
     spare = values;
     values = sorted;

@@ -1,7 +1,11 @@
 #include "accountant/worker_cache.h"
 
+#include "base/limits.h"
 #include "base/table_memory.h"
 
+enum { FUNCTION_BITS = 22 };
+
+_Static_assert(MAX_FUNCTIONS <= 1 << FUNCTION_BITS, "a tag has room for any function");
 _Static_assert(CACHE_SIZE <= (int)MAX_EVICTED, "all entries can be evicted at once");
 
 worker_cache *cache_create(void) { return table_memory_create(sizeof(worker_cache)); }
@@ -69,11 +73,17 @@ static void count_waiting(worker_cache *cache, const uint64_t *end) {
 }
 
 // The map's probes are hard to predict, so the slot that was last found at this place comes first.
+// The place and the tag above the slot together tell the key.
 static inline uint32_t find_slot(worker_cache *cache, uint64_t key) {
-  uint32_t *recent = &cache->recent_slots[(key + (key >> 32) * 0x9e3779b1u) % RECENT_SLOTS];
-  if (*recent >= cache->owners.count || cache->owners.items[*recent].key != key)
-    *recent = xh_map_find(&cache->slot_numbers, key);
-  return *recent;
+  uint32_t context = (uint32_t)(key >> 32), function = (uint32_t)key;
+  uint64_t *recent = &cache->recent_slots[(function + context * 0x9e3779b1u) % RECENT_SLOTS];
+  uint64_t tag = (uint64_t)(context + 1) << (FUNCTION_BITS - RECENT_BITS) | function >> RECENT_BITS;
+  if (*recent >> SLOT_BITS == tag)
+    return *recent & ((1u << SLOT_BITS) - 1);
+  uint32_t number = xh_map_find(&cache->slot_numbers, key);
+  if (number != XH_NONE)
+    *recent = tag << SLOT_BITS | number;
+  return number;
 }
 
 static inline __attribute__((always_inline)) const xh_call *

@@ -11,7 +11,7 @@
 // A cache entry packs a slot, a value and a count into one word. Calls that do not fit are rare.
 enum { COUNT_BITS = 16, VALUE_BITS = 26, SLOT_BITS = 22, CACHE_BITS = 16 };
 enum { FULL_COUNT = (1 << COUNT_BITS) - 1, CACHE_SIZE = 1 << CACHE_BITS, MAX_EVICTED = 1 << 16 };
-enum { LONGEST_RUN = 128, RECENT_SLOTS = 1 << 14 };
+enum { LONGEST_RUN = 128, RECENT_BITS = 14, RECENT_SLOTS = 1 << RECENT_BITS };
 
 typedef struct slot {
   uint64_t self;
@@ -30,7 +30,7 @@ typedef struct worker_cache {
   XH_VECTOR(slot) slots;
   XH_VECTOR(slot_owner) owners;
   size_t evicted_count;
-  uint32_t recent_slots[RECENT_SLOTS];
+  uint64_t recent_slots[RECENT_SLOTS]; // a key and its slot in each; see find_slot
   uint64_t evicted[MAX_EVICTED];
   uint64_t entries[CACHE_SIZE];
   uint64_t by_slot[MAX_EVICTED];

@@ -102,26 +102,27 @@ static bool plan_reading(pass_plan *plan, uint32_t input) {
                      study->options.strict;
   clock_change clock = analysis_clock(study, input);
   plan->stages.count = 0;
-  bool is_planned =
-      add_stage(plan, true, stage_read, true) && add_stage(plan, true, stage_note_times, false) &&
-      add_stage(plan, has_records && needs_calls, stage_pair, true) &&
-      add_stage(plan, has_records && run->is_filtered, stage_filter, true) &&
-      add_stage(plan, has_samples, stage_take_samples, true) &&
-      add_stage(plan, clock.from != clock.to, stage_convert_ticks, false) &&
-      add_stage(plan, has_records && study->results.wants & WANT_ANY_TREE, stage_count_tree,
-                true) &&
-      add_stage(plan, has_records && results_count_calls(&study->results), stage_count_stats,
-                false) &&
-      add_stage(plan, has_samples && run->wants & XH_WANT_RANGES, stage_count_ranges, false) &&
-      add_stage(plan, run->orders[AS_RECORDED] || run->orders[BALANCED], stage_keep_for_time_order,
-                true);
+  bool is_planned = add_stage(plan, true, stage_read, true) &&
+                    add_stage(plan, true, stage_note_times, false) &&
+                    add_stage(plan, has_records && needs_calls, stage_pair, true) &&
+                    add_stage(plan, has_records && run->is_filtered, stage_filter, true) &&
+                    add_stage(plan, has_samples, stage_take_samples, true) &&
+                    add_stage(plan, clock.from != clock.to, stage_convert_ticks, false) &&
+                    add_stage(plan, has_records && study->results.wants & WANT_ANY_TREE,
+                              stage_count_tree, true) &&
+                    add_stage(plan, run->orders[AS_RECORDED] || run->orders[BALANCED],
+                              stage_keep_for_time_order, true);
   for (size_t i = 0; is_planned && i < plan->deliveries.count; i++) {
     delivery *route = &plan->deliveries.items[i];
     is_planned =
         add_delivery(plan, route, is_time_ordered(route->to) ? XH_WANT_SAMPLES : WANT_ANY_STREAM,
                      form_for(route->to));
   }
-  return is_planned;
+  // These pause now and then to empty a cache. With no gate behind them, no other worker waits.
+  return is_planned &&
+         add_stage(plan, has_records && results_count_calls(&study->results), stage_count_stats,
+                   false) &&
+         add_stage(plan, has_samples && run->wants & XH_WANT_RANGES, stage_count_ranges, false);
 }
 
 static bool plan_merge(pass_plan *plan, record_form form) {

@@ -15,7 +15,8 @@ struct parser {
   const xh_feed *feed;
   yajl_handle json;
   members found;
-  XH_VECTOR(uint8_t) piece;
+  uint8_t *piece;
+  size_t piece_size;
   uint64_t offset;    // of the bytes that yajl is looking at
   uint64_t whole_end; // of the last whole event
   int depth;
@@ -132,7 +133,7 @@ parser *parser_create(const xh_feed *feed) {
   reader->feed = reader->found.names.feed = feed;
   reader->is_from_xhost = names_xhost_as_generator((const char *)feed->probe->head);
   reader->json = yajl_alloc(&callbacks, NULL, reader);
-  if (!reader->json || !XH_EXTEND(reader->piece, PIECE_SIZE)) {
+  if (!reader->json) {
     parser_destroy(reader);
     return NULL;
   }
@@ -169,9 +170,9 @@ static int32_t finish_at_end(parser *reader) {
 static bool rest_is_only(parser *reader, size_t at, int64_t size, const char *allowed) {
   for (; size > 0; at = 0) {
     for (; at < (size_t)size; at++)
-      if (!strchr(allowed, reader->piece.items[at]))
+      if (!strchr(allowed, reader->piece[at]))
         return false;
-    size = reader->feed->read(reader->feed, reader->piece.items, reader->piece.count);
+    size = reader->feed->read(reader->feed, reader->piece, reader->piece_size);
   }
   return size == 0;
 }
@@ -182,11 +183,11 @@ static int32_t finish_at_fault(parser *reader, size_t skipped, int64_t size) {
   size_t at = skipped + consumed - (consumed > 0);
   uint64_t place = reader->offset - skipped + at;
   // A writer that puts a comma after every event leaves one before the bracket.
-  if (level(reader) == IN_LIST && reader->piece.items[at] == ']' &&
+  if (level(reader) == IN_LIST && reader->piece[at] == ']' &&
       rest_is_only(reader, at, size, "]} \t\r\n"))
     return finish(reader);
   // A crash can leave zeros where the end of the file was to be.
-  if ((!reader->piece.items[at] || (at + 1 < (size_t)size && !reader->piece.items[at + 1])) &&
+  if ((!reader->piece[at] || (at + 1 < (size_t)size && !reader->piece[at + 1])) &&
       rest_is_only(reader, at + 1, size, "")) {
     reader->offset = place;
     return finish_at_end(reader);
@@ -200,27 +201,28 @@ static int32_t finish_at_fault(parser *reader, size_t skipped, int64_t size) {
 
 // yajl scans a token from its start with every piece, so pieces must grow with a long one.
 static bool fit_piece(parser *reader) {
-  size_t size = reader->has_advanced || !reader->offset ? PIECE_SIZE : reader->piece.count * 2;
+  size_t size = reader->has_advanced || !reader->offset ? PIECE_SIZE : reader->piece_size * 2;
   if (size > LONGEST_PIECE)
     return xh_feed_refuse(reader->feed, reader->offset, "a JSON value is over %d MiB long",
                           LONGEST_PIECE >> 20);
-  if (!XH_RESERVE(reader->piece, size))
-    return xh_feed_no_memory(reader->feed);
-  reader->piece.count = size;
+  if (size != reader->piece_size) {
+    free(reader->piece);
+    reader->piece = xh_read_buffer(size);
+  }
+  reader->piece_size = size;
   reader->has_advanced = false;
-  return true;
+  return reader->piece || xh_feed_no_memory(reader->feed);
 }
 
 static int32_t parse_piece(parser *reader) {
   if (!fit_piece(reader))
     return XH_FAILED;
-  int64_t size = reader->feed->read(reader->feed, reader->piece.items, reader->piece.count);
+  int64_t size = reader->feed->read(reader->feed, reader->piece, reader->piece_size);
   if (size <= 0)
     return size < 0 ? XH_FAILED : finish_at_end(reader);
-  size_t skipped = reader->offset ? 0 : xh_byte_order_mark(reader->piece.items, (size_t)size);
+  size_t skipped = reader->offset ? 0 : xh_byte_order_mark(reader->piece, (size_t)size);
   reader->offset += skipped;
-  yajl_status status =
-      yajl_parse(reader->json, reader->piece.items + skipped, (size_t)size - skipped);
+  yajl_status status = yajl_parse(reader->json, reader->piece + skipped, (size_t)size - skipped);
   if (status != yajl_status_ok)
     return status == yajl_status_error ? finish_at_fault(reader, skipped, size) : XH_FAILED;
   reader->offset += (size_t)size - skipped;
@@ -241,6 +243,6 @@ void parser_destroy(parser *reader) {
   if (reader->json)
     yajl_free(reader->json);
   members_deinit(&reader->found);
-  free(reader->piece.items);
+  free(reader->piece);
   free(reader);
 }

@@ -10,16 +10,25 @@ static inline char *put_number(char *to, uint64_t number) {
 }
 
 // Twice a step may need 65 bits, so the first byte is made by itself.
+static inline char *put_entry(char *to, uint64_t step, uint64_t count) {
+  uint64_t rest = step >> 6;
+  *to++ = (char)((step << 1 & PAYLOAD) | (count != 1) | (rest ? MORE : 0));
+  if ((rest | count) > PAYLOAD) {
+    to = rest ? put_number(to, rest) : to;
+    return count == 1 ? to : put_number(to, count);
+  }
+  // Which of these bytes are needed cannot be predicted.
+  *to = (char)rest;
+  to += rest != 0;
+  *to = (char)count;
+  return to + (count != 1);
+}
+
 void values_encode(xh_output *out, xh_array values) {
   uint64_t previous = 0;
   XH_EACH (xh_value_count, entry, values) {
-    char *to = xh_room(out, LONGEST_ENTRY);
-    uint64_t step = entry->value - previous;
+    out->cursor = put_entry(xh_room(out, LONGEST_ENTRY), entry->value - previous, entry->count);
     previous = entry->value;
-    *to++ = (char)((step << 1 & PAYLOAD) | (entry->count != 1) | (step >> 6 ? MORE : 0));
-    if (step >> 6)
-      to = put_number(to, step >> 6);
-    out->cursor = entry->count == 1 ? to : put_number(to, entry->count);
   }
 }
 

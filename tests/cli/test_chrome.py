@@ -2,6 +2,7 @@
 import gzip
 import json
 import random
+from fractions import Fraction
 
 import pytest
 from call_trees import merged_tree, thread_trees
@@ -202,3 +203,15 @@ def test_an_xray_log_without_names_comes_back_the_same():
 
 def test_a_uftrace_recording_comes_back_the_same():
     assert_round_trip(DATA / "uftrace/edge.data")
+
+
+def test_numbers_of_any_length_are_rounded_to_the_nanosecond():
+    chance = random.Random(1)
+    texts = [str(chance.randrange(10**whole)) + "." * bool(decimals) +
+             "".join(chance.choices("0459", k=decimals))
+             for whole in range(16) for decimals in range(11) for _ in range(3)] + ["0e99999"]
+    listed = ",".join(f'{{"ph":"X","name":"{text}","tid":{tid},"ts":0,"dur":{text}}}'
+                      for tid, text in enumerate(texts))
+    rows = account(write("trace.json", f"[{listed}]"), key="name")
+    assert {name: row["max"] for name, row in rows.items()} == {
+        text: int(Fraction(text) * 1000 + Fraction(1, 2)) for text in texts}

@@ -7,6 +7,9 @@
 #include <xhost/kit/feed.h>
 #include <xhost/kit/map.h>
 #include <xhost/kit/vector.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 _Static_assert(sizeof(xh_record) == BASIC_RECORD_SIZE, "records are decoded in place");
 
@@ -71,6 +74,23 @@ static inline void store_record(xh_record *out, basic_record raw, uint32_t funct
   memcpy(&out->detail, &rest, sizeof rest);
 }
 
+// The same, straight from a little-endian function record. Widening its first four bytes, of which
+// two are 0, gives the last four fields.
+static inline void store_in_file_order(xh_record *out, const uint8_t *bytes, uint32_t function,
+                                       uint32_t thread, uint64_t place) {
+#ifdef __SSE2__
+  __m128i front = _mm_loadu_si128((const __m128i *)bytes);
+  __m128i owner =
+      _mm_unpacklo_epi32(_mm_cvtsi32_si128((int)function), _mm_cvtsi32_si128((int)thread));
+  _mm_storeh_pi((__m64 *)&out->time, _mm_castsi128_ps(front));
+  out->place = place;
+  _mm_storeu_si128((__m128i *)&out->function,
+                   _mm_unpacklo_epi64(owner, _mm_unpacklo_epi8(front, _mm_setzero_si128())));
+#else
+  store_record(out, basic_function_at(bytes, false), function, thread, place);
+#endif
+}
+
 // Decodes records while the one after each is a function record of the same thread, and no earlier.
 // So the last of such a run is left to decode_any, which sees to arguments and the history.
 static inline __attribute__((always_inline)) size_t
@@ -80,18 +100,22 @@ decode_run_in(const xray_ids *ids, const uint8_t *next, const uint8_t *stop, xh_
   const size_t known = ids->small.count;
   const uint64_t owner = basic_owner_at(next);
   const xh_record *start = out;
+  uint64_t time = basic_function_at(next, is_big_endian).value;
   for (uint64_t place = first.place; next < stop;
        next += BASIC_RECORD_SIZE, place += BASIC_RECORD_SIZE) {
-    basic_record raw = basic_function_at(next, is_big_endian);
-    basic_record after = basic_function_at(next + BASIC_RECORD_SIZE, is_big_endian);
-    uint32_t id = (uint32_t)raw.function;
-    if (after.type != BASIC_FUNCTION || basic_owner_at(next + BASIC_RECORD_SIZE) != owner ||
-        after.value < raw.value || raw.kind > XH_RECORD_ENTRY_WITH_ARGUMENTS)
+    const uint8_t *after = next + BASIC_RECORD_SIZE;
+    uint64_t time_after = basic_function_at(after, is_big_endian).value;
+    uint32_t id = (uint32_t)basic_function_at(next, is_big_endian).function;
+    if (!basic_is_call_event(after) || basic_owner_at(after) != owner || time_after < time)
       break;
     uint32_t function = __builtin_expect(id < known, 1) ? indexes[id] : known_elsewhere(ids, id);
     if (function == 0)
       break;
-    store_record(out++, raw, function, first.thread, place);
+    if (is_big_endian)
+      store_record(out++, basic_function_at(next, true), function, first.thread, place);
+    else
+      store_in_file_order(out++, next, function, first.thread, place);
+    time = time_after;
   }
   return (size_t)(out - start);
 }
@@ -100,8 +124,8 @@ decode_run_in(const xray_ids *ids, const uint8_t *next, const uint8_t *stop, xh_
 static __attribute__((noinline)) void decode_run(const basic_log *log, block *in) {
   const basic_record *last = &log->current->history.last;
   basic_record raw = basic_function_at(in->next, log->header.is_big_endian);
-  if (raw.type != BASIC_FUNCTION || raw.thread != last->thread || raw.process != last->process ||
-      raw.value < last->value || is_blank(raw))
+  if (!basic_is_call_event(in->next) || raw.thread != last->thread ||
+      raw.process != last->process || raw.value < last->value || is_blank(raw))
     return;
   const uint8_t *stop = in->end - BASIC_RECORD_SIZE;
   xh_record first = {.place = place_of(log, in, in->next), .thread = log->current->index};
@@ -200,7 +224,7 @@ static progress decode_function(basic_log *log, const xh_feed *feed, block *in, 
 
 static progress decode_any(basic_log *log, const xh_feed *feed, block *in) {
   basic_record raw = basic_record_at(in->next, log->header.is_big_endian);
-  if (raw.type == BASIC_FUNCTION && raw.kind <= XH_RECORD_ENTRY_WITH_ARGUMENTS && !is_blank(raw))
+  if (basic_is_call_event(in->next) && !is_blank(raw))
     return decode_function(log, feed, in, raw);
   if (raw.type == BASIC_ARGUMENT)
     feed->repair(feed, "stray_arguments", "arguments without their call skipped", 1,

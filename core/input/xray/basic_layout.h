@@ -30,6 +30,11 @@ static inline basic_record basic_function_at(const uint8_t *bytes, bool is_big_e
                         .process = load_u32(bytes + 20, is_big_endian)};
 }
 
+/* Whether it is a function record of one of the four kinds, in either byte order. */
+static inline bool basic_is_call_event(const uint8_t *bytes) {
+  return !(load_u32(bytes, false) & 0xfc00ffffu);
+}
+
 /* A function record's thread and process in one word, good only for comparing. */
 static inline uint64_t basic_owner_at(const uint8_t *bytes) { return load_u64(bytes + 16, false); }
 

@@ -25,6 +25,10 @@ static inline void xh_feed_stray_bytes(const xh_feed *feed, uint64_t count, uint
   feed->repair(feed, "stray_bytes", "stray bytes skipped", count, place);
 }
 
+/* Memory to read a file into; free it. On AMD's Zen 3 the kernel fills what malloc returns, which
+ * lies just past the start of a page, at a third of the speed. */
+void *xh_read_buffer(size_t size);
+
 /* Passes on one record. False if the input has failed. */
 static inline bool xh_feed_record(const xh_feed *feed, const xh_record *record) {
   xh_record *room = feed->reserve(feed, 1, sizeof *record);
