@@ -68,16 +68,24 @@ static xh_value_count *sort(xh_value_count *values, xh_value_count *spare, size_
   return values;
 }
 
-// Merges two ascending lists from the back, so that the first may lie at the start of `to`.
-static void merge_behind(xh_value_count *to, size_t kept, const xh_value_count *added,
-                         size_t added_count) {
+// Merges ascending, distinct values into the settled ones, from the back and without a branch that
+// depends on them. There must be room for both.
+static void merge_in(histogram *counts, const xh_value_count *added, size_t added_count) {
+  xh_value_count *values = counts->values.items;
+  size_t kept = counts->settled, end = kept + added_count, start = end;
   while (kept && added_count) {
-    bool takes_kept = to[kept - 1].value > added[added_count - 1].value;
-    to[kept + added_count - 1] = *(takes_kept ? &to[kept - 1] : &added[added_count - 1]);
-    kept -= takes_kept;
-    added_count -= !takes_kept;
+    xh_value_count old = values[kept - 1], fresh = added[added_count - 1];
+    uint64_t takes_old = old.value >= fresh.value, takes_fresh = fresh.value >= old.value;
+    values[--start] = (xh_value_count){
+        old.value > fresh.value ? old.value : fresh.value,
+        xh_add_saturating(old.count & (0 - takes_old), fresh.count & (0 - takes_fresh))};
+    kept -= takes_old;
+    added_count -= takes_fresh;
   }
-  memcpy(to, added, added_count * sizeof *to);
+  memcpy(values, added, added_count * sizeof *values);
+  kept += added_count;
+  memmove(values + kept, values + start, (end - start) * sizeof *values);
+  counts->settled = counts->values.count = kept + end - start;
 }
 
 // Adds up equal neighbours, without a branch that depends on them. Returns how many are left.
@@ -102,8 +110,7 @@ bool histogram_settle(histogram *counts, value_list *scratch) {
   if (added > UINT32_MAX || !XH_RESERVE(*scratch, added))
     return false;
   added = fold(scratch->items, sort(values + counts->settled, scratch->items, added), added);
-  merge_behind(values, counts->settled, scratch->items, added);
-  counts->settled = counts->values.count = fold(values, values, counts->settled + added);
+  merge_in(counts, scratch->items, added);
   return true;
 }
 
@@ -124,10 +131,20 @@ bool histogram_add_settled(histogram *counts, const histogram *settled, value_li
   }
   if (!histogram_settle(counts, scratch) || !XH_RESERVE(counts->values, kept + added))
     return false;
-  xh_value_count *values = counts->values.items;
-  merge_behind(values, counts->settled, settled->values.items, added);
-  counts->settled = counts->values.count = fold(values, values, counts->settled + added);
+  merge_in(counts, settled->values.items, added);
   return true;
+}
+
+bool histogram_take_settled(histogram *counts, histogram *settled, value_list *scratch) {
+  histogram spare = *settled;
+  *settled = (histogram){0};
+  if (!counts->values.items) {
+    *counts = spare;
+    return true;
+  }
+  bool is_added = histogram_add_settled(counts, &spare, scratch);
+  free(spare.values.items);
+  return is_added;
 }
 
 void histogram_describe(const histogram *counts, xh_stats *stats) {

@@ -28,6 +28,8 @@ static inline bool histogram_add(histogram *counts, xh_value_count entry, value_
 }
 
 bool histogram_add_settled(histogram *counts, const histogram *settled, value_list *scratch);
+/* The same, and leaves `settled` empty. */
+bool histogram_take_settled(histogram *counts, histogram *settled, value_list *scratch);
 
 /* Sets the count, sum, minimum, maximum, percentiles and values from a settled histogram. */
 void histogram_describe(const histogram *counts, xh_stats *stats);

@@ -26,6 +26,9 @@ bool results_init(shared_results *results, uint32_t wants, uint32_t contents, un
   finer = finer ? finer : results_grouping(results, XH_WANT_THREAD_STATS);
   if (finer && wants & XH_WANT_FUNCTION_STATS && contents & XH_INPUT_DURATIONS)
     results->finer = finer->counts;
+  if ((wants & BY_EDGE_AND_THREAD) == BY_EDGE_AND_THREAD && contents & XH_INPUT_DURATIONS &&
+      !(results->joint = tally_create(BY_EDGE_AND_THREAD, workers)))
+    return fail_memory(error);
   return true;
 }
 
@@ -34,6 +37,7 @@ void results_deinit(shared_results *results) {
     tally_destroy(results->groupings[i].counts);
     free(results->groupings[i].rows.items);
   }
+  tally_destroy(results->joint);
   trees_deinit(&results->trees);
   paths_deinit(&results->paths);
 }
@@ -45,12 +49,18 @@ const grouping *results_grouping(const shared_results *results, uint32_t which) 
   return NULL;
 }
 
+// The tally that counts calls at this index of the groupings, or NULL.
+static tally *counting_tally(const shared_results *results, size_t index) {
+  if (results->joint && wish_for(index) & BY_EDGE_AND_THREAD)
+    return wish_for(index) == XH_WANT_EDGE_STATS ? results->joint : NULL;
+  return results_sum_up(results, wish_for(index)) ? NULL : results->groupings[index].counts;
+}
+
 bool results_count(shared_results *results, unsigned worker, const call_list *calls,
                    failure *error) {
   for (size_t i = 0; i < GROUPINGS; i++) {
-    tally *counts = results->groupings[i].counts;
-    if (counts && !results_sum_up(results, wish_for(i)) &&
-        !tally_count(counts, worker, calls->items, calls->count, error))
+    tally *counts = counting_tally(results, i);
+    if (counts && !tally_count(counts, worker, calls->items, calls->count, error))
       return false;
   }
   return true;
@@ -103,7 +113,7 @@ static bool flush_caches(void *context, unsigned worker, failure *error) {
   shared_results *results = context;
   for (size_t i = 0; i < GROUPINGS; i++) {
     // Workers start at different groupings, so as not to queue for one lock.
-    tally *counts = results->groupings[(i + worker) % GROUPINGS].counts;
+    tally *counts = counting_tally(results, (i + worker) % GROUPINGS);
     if (counts && !tally_flush(counts, worker, error))
       return false;
   }
@@ -113,26 +123,34 @@ static bool flush_caches(void *context, unsigned worker, failure *error) {
 static bool settle_rows(void *context, unsigned worker, failure *error) {
   shared_results *results = context;
   for (size_t i = 0; i < GROUPINGS; i++) {
-    tally *counts = results->groupings[i].counts;
+    tally *counts = counting_tally(results, i);
     if (counts && !tally_settle(counts, worker, results->workers, error))
       return false;
   }
   return true;
 }
 
+typedef struct summing {
+  tally *counts;
+  tally *finer;
+  bool takes_values;
+  unsigned workers;
+} summing;
+
 static bool sum_up_rows(void *context, unsigned worker, failure *error) {
-  shared_results *results = context;
-  tally *counts = results_grouping(results, XH_WANT_FUNCTION_STATS)->counts;
-  return tally_sum_up(counts, results->finer, worker, results->workers, error) &&
-         tally_settle(counts, worker, results->workers, error);
+  const summing *job = context;
+  return tally_sum_up(job->counts, job->finer, job->takes_values, worker, job->workers, error) &&
+         tally_settle(job->counts, worker, job->workers, error);
 }
 
-static bool sum_up(shared_results *results, failure *error) {
-  tally *counts = results_grouping(results, XH_WANT_FUNCTION_STATS)->counts;
-  for (size_t i = 0; i < tally_row_count(results->finer); i++)
-    if (tally_row_number(counts, tally_row(results->finer, i)->function, 0, 0) == XH_NONE)
-      return fail_memory(error);
-  return crew_run(results->workers, sum_up_rows, results, error);
+static bool sum_up(shared_results *results, uint32_t which, tally *finer, failure *error) {
+  if (!finer)
+    return true;
+  // The thread stats are the last to need the joint ones.
+  summing job = {results_grouping(results, which)->counts, finer, which == XH_WANT_THREAD_STATS,
+                 results->workers};
+  return tally_add_rows(job.counts, finer, error) &&
+         crew_run(job.workers, sum_up_rows, &job, error);
 }
 
 typedef struct row_order {
@@ -184,7 +202,9 @@ bool results_finish(shared_results *results, symbols *names, thread_table *threa
   }
   if (!crew_run(results->workers, flush_caches, results, error) ||
       !crew_run(results->workers, settle_rows, results, error) ||
-      (results->finer && !sum_up(results, error)))
+      !sum_up(results, XH_WANT_EDGE_STATS, results->joint, error) ||
+      !sum_up(results, XH_WANT_THREAD_STATS, results->joint, error) ||
+      !sum_up(results, XH_WANT_FUNCTION_STATS, results->finer, error))
     return false;
   for (size_t i = 0; i < GROUPINGS; i++)
     if (results->groupings[i].counts && !list_rows(&results->groupings[i], names, threads, error))

@@ -26,7 +26,8 @@ typedef struct shared_results {
   unsigned workers;
   grouping groupings[GROUPINGS];
   /* Edge or thread stats, if those by function are summed from them instead of being counted. */
-  const tally *finer;
+  tally *finer;
+  tally *joint; /* counted in place of the edge and thread stats, if both are wanted */
   path_table paths;
   call_trees trees;
 } shared_results;
@@ -39,7 +40,7 @@ void results_deinit(shared_results *results);
 
 /* Whether stats are counted call by call, and not derived from the tree. */
 bool results_count_calls(const shared_results *results);
-/* Whether one XH_WANT_*_STATS is summed from a finer grouping at the end. */
+/* Whether all of one XH_WANT_*_STATS, ready rows too, is summed from a finer grouping. */
 static inline bool results_sum_up(const shared_results *results, uint32_t which) {
   return which == XH_WANT_FUNCTION_STATS && results->finer;
 }

@@ -45,12 +45,8 @@ static uint32_t row_of_key(tally *counts, uint64_t key) {
   if (!XH_RESERVE(counts->rows, counts->rows.count + 1))
     return XH_NONE;
   uint32_t number = xh_map_number(&counts->row_numbers, key);
-  uint32_t context = (uint32_t)(key >> 32);
   if (number == counts->rows.count)
-    counts->rows.items[counts->rows.count++] = (shared_row){
-        .stats = {.function = (uint32_t)key,
-                  .caller = counts->which == XH_WANT_EDGE_STATS ? context : 0,
-                  .thread = counts->which == XH_WANT_THREAD_STATS ? context : XH_NONE}};
+    counts->rows.items[counts->rows.count++] = (shared_row){.stats = group_of(counts->which, key)};
   return number;
 }
 
@@ -82,17 +78,30 @@ bool tally_add(tally *counts, uint32_t row, const xh_stats *stats, failure *erro
   return true;
 }
 
-bool tally_sum_up(tally *counts, const tally *finer, size_t first, size_t step, failure *error) {
+bool tally_add_rows(tally *counts, const tally *finer, failure *error) {
+  for (size_t i = 0; i < finer->rows.count; i++) {
+    const xh_stats *part = &finer->rows.items[i].stats;
+    if (tally_row_number(counts, part->function, part->caller, part->thread) == XH_NONE)
+      return fail_memory(error);
+  }
+  return true;
+}
+
+bool tally_sum_up(tally *counts, tally *finer, bool takes_values, size_t first, size_t step,
+                  failure *error) {
   value_list scratch = {0};
   bool is_added = true;
   for (size_t i = 0; is_added && i < finer->rows.count; i++) {
-    xh_stats stats = finer->rows.items[i].stats;
-    uint32_t row = xh_map_find(&counts->row_numbers, stats.function);
+    shared_row *part = &finer->rows.items[i];
+    uint32_t row =
+        xh_map_find(&counts->row_numbers, key_of(counts->which, part->stats.function,
+                                                 part->stats.caller, part->stats.thread));
     if (row % step != first)
       continue;
     shared_row *to = &counts->rows.items[row];
-    is_added = histogram_add_settled(&to->values, &finer->rows.items[i].values, &scratch);
-    add_totals(to, &stats);
+    is_added = takes_values ? histogram_take_settled(&to->values, &part->values, &scratch)
+                            : histogram_add_settled(&to->values, &part->values, &scratch);
+    add_totals(to, &part->stats);
   }
   free(scratch.items);
   return is_added || fail_memory(error);

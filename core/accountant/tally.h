@@ -5,11 +5,13 @@
 #include "accountant/histogram.h"
 #include "base/failure.h"
 
-#include <xhost/events.h>
+#include <xhost/plugin.h>
+
+#define BY_EDGE_AND_THREAD (XH_WANT_EDGE_STATS | XH_WANT_THREAD_STATS)
 
 typedef struct tally tally;
 
-/* `which` is one XH_WANT_*_STATS. NULL when memory runs out. */
+/* `which` is one XH_WANT_*_STATS, or BY_EDGE_AND_THREAD. NULL when memory runs out. */
 tally *tally_create(uint32_t which, unsigned workers);
 void tally_destroy(tally *counts);
 
@@ -27,9 +29,14 @@ uint32_t tally_row_number(tally *counts, uint32_t function, uint32_t caller, uin
 /* Adds ready figures to a row. With `values`, `count` and `sum` follow from those. */
 bool tally_add(tally *counts, uint32_t row, const xh_stats *stats, failure *error);
 
+/* Adds a row for each group that a finer grouping has a part of. */
+bool tally_add_rows(tally *counts, const tally *finer, failure *error);
+
 /* These two work on every `step`th row from `first` on. Several threads may share the rows so. */
-/* Adds a settled grouping to this one by function, which has a row for each of its functions. */
-bool tally_sum_up(tally *counts, const tally *finer, size_t first, size_t step, failure *error);
+/* Adds up a settled grouping, after tally_add_rows. With `takes_values` that is left without any.
+ */
+bool tally_sum_up(tally *counts, tally *finer, bool takes_values, size_t first, size_t step,
+                  failure *error);
 bool tally_settle(tally *counts, size_t first, size_t step, failure *error);
 size_t tally_row_count(const tally *counts);
 const xh_stats *tally_row(const tally *counts, size_t row);

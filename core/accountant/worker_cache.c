@@ -1,11 +1,7 @@
 #include "accountant/worker_cache.h"
 
-#include "base/limits.h"
 #include "base/table_memory.h"
 
-enum { FUNCTION_BITS = 22 };
-
-_Static_assert(MAX_FUNCTIONS <= 1 << FUNCTION_BITS, "a tag has room for any function");
 _Static_assert(CACHE_SIZE <= (int)MAX_EVICTED, "all entries can be evicted at once");
 
 worker_cache *cache_create(void) { return table_memory_create(sizeof(worker_cache)); }
@@ -75,13 +71,14 @@ static void count_waiting(worker_cache *cache, const uint64_t *end) {
 // The map's probes are hard to predict, so the slot that was last found at this place comes first.
 // The place and the tag above the slot together tell the key.
 static inline uint32_t find_slot(worker_cache *cache, uint64_t key) {
-  uint32_t context = (uint32_t)(key >> 32), function = (uint32_t)key;
-  uint64_t *recent = &cache->recent_slots[(function + context * 0x9e3779b1u) % RECENT_SLOTS];
-  uint64_t tag = (uint64_t)(context + 1) << (FUNCTION_BITS - RECENT_BITS) | function >> RECENT_BITS;
+  uint64_t tag = (key >> RECENT_BITS) + 1;
+  uint64_t *recent =
+      &cache
+           ->recent_slots[(key + (tag * 0x9e3779b97f4a7c15u >> (64 - RECENT_BITS))) % RECENT_SLOTS];
   if (*recent >> SLOT_BITS == tag)
     return *recent & ((1u << SLOT_BITS) - 1);
   uint32_t number = xh_map_find(&cache->slot_numbers, key);
-  if (number != XH_NONE)
+  if (number != XH_NONE && tag >> (64 - SLOT_BITS) == 0)
     *recent = tag << SLOT_BITS | number;
   return number;
 }
@@ -122,6 +119,8 @@ const xh_call *cache_count(uint32_t which, worker_cache *cache, const xh_call *c
     return count_run(XH_WANT_EDGE_STATS, cache, call, end);
   case XH_WANT_THREAD_STATS:
     return count_run(XH_WANT_THREAD_STATS, cache, call, end);
+  case BY_EDGE_AND_THREAD:
+    return count_run(BY_EDGE_AND_THREAD, cache, call, end);
   case XH_WANT_SELF_STATS:
     return count_run(XH_WANT_SELF_STATS, cache, call, end);
   case XH_WANT_RECURSION_STATS:

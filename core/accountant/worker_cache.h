@@ -1,17 +1,23 @@
 /* One worker's part of a tally. Most calls repeat a duration that their group had a moment ago, so
  * they are counted here, and only what drops out reaches the shared histograms. `which` is the
- * tally's XH_WANT_*_STATS. */
+ * tally's. */
 #ifndef ACCOUNTANT_WORKER_CACHE_H
 #define ACCOUNTANT_WORKER_CACHE_H
 
+#include "accountant/tally.h"
+#include "base/limits.h"
+
 #include <xhost/kit/map.h>
 #include <xhost/kit/vector.h>
-#include <xhost/plugin.h>
 
 // A cache entry packs a slot, a value and a count into one word. Calls that do not fit are rare.
 enum { COUNT_BITS = 16, VALUE_BITS = 26, SLOT_BITS = 22, CACHE_BITS = 16 };
 enum { FULL_COUNT = (1 << COUNT_BITS) - 1, CACHE_SIZE = 1 << CACHE_BITS, MAX_EVICTED = 1 << 16 };
 enum { LONGEST_RUN = 128, RECENT_BITS = 14, RECENT_SLOTS = 1 << RECENT_BITS };
+
+enum { FUNCTION_BITS = 22 };
+_Static_assert(MAX_FUNCTIONS == 1 << FUNCTION_BITS && MAX_THREADS <= 1 << (64 - 2 * FUNCTION_BITS),
+               "a key has room for a thread and two functions");
 
 typedef struct slot {
   uint64_t self;
@@ -36,15 +42,18 @@ typedef struct worker_cache {
   uint64_t by_slot[MAX_EVICTED];
 } worker_cache;
 
-static inline bool is_by_function(uint32_t which) {
-  return which != XH_WANT_EDGE_STATS && which != XH_WANT_THREAD_STATS;
-}
+static inline bool is_by_function(uint32_t which) { return !(which & BY_EDGE_AND_THREAD); }
 
 static inline uint64_t key_of(uint32_t which, uint32_t function, uint32_t caller, uint32_t thread) {
-  return xh_pair_key(is_by_function(which)         ? 0
-                     : which == XH_WANT_EDGE_STATS ? caller
-                                                   : thread,
-                     function);
+  return (which & XH_WANT_THREAD_STATS ? (uint64_t)thread << 2 * FUNCTION_BITS : 0) |
+         (which & XH_WANT_EDGE_STATS ? (uint64_t)caller << FUNCTION_BITS : 0) | function;
+}
+
+static inline xh_stats group_of(uint32_t which, uint64_t key) {
+  return (xh_stats){.function = (uint32_t)(key % MAX_FUNCTIONS),
+                    .caller = (uint32_t)((key >> FUNCTION_BITS) % MAX_FUNCTIONS),
+                    .thread = which & XH_WANT_THREAD_STATS ? (uint32_t)(key >> 2 * FUNCTION_BITS)
+                                                           : XH_NONE};
 }
 
 static inline uint64_t value_of(uint32_t which, const xh_call *call) {

@@ -20,6 +20,13 @@ class Recording(NamedTuple):
     fdr: Path
 
 
+def load_into_page_cache(words):
+    """The kernel may have dropped a large input since it was made."""
+    for path in (Path(word) for word in words if word.startswith("/")):
+        for file in filter(Path.is_file, [path, *path.rglob("*")]):
+            subprocess.run(["cat", file], stdout=subprocess.DEVNULL, check=True)
+
+
 class Bench:
     def __init__(self):
         self.folder = Path(os.environ.get("XHOST_BENCH", BUILD / "bench")).resolve()
@@ -53,17 +60,19 @@ class Bench:
             raise SystemExit(f"status {status} from: {' '.join(command)}")
         return Cost(seconds, int(report.read_text()) / 1024)
 
-    def measure(self, *commands):
+    def measure(self, *commands, seconds=3):
         """Each command's median time and peak memory, with its output discarded.
 
         The commands take turns, so that a busy spell on the machine slows all alike. Each runs up
-        to 15 times, but no more once it has taken 3 seconds, and then not again in this run.
+        to 21 times, but no more once it has taken `seconds`. One that ran under 4 times is not
+        measured again.
         """
         commands = [tuple(map(str, command)) for command in commands]
         runs = {command: list(self.costs.get(command, [])) for command in commands}
-        for _ in range(15):
+        load_into_page_cache({word for command in commands for word in command})
+        for _ in range(21):
             for command, costs in runs.items():
-                if sum(cost.seconds for cost in costs) < 3:
+                if sum(cost.seconds for cost in costs) < seconds:
                     costs.append(self.time_once(command))
         self.costs.update({command: costs for command, costs in runs.items() if len(costs) < 4})
         return [Cost(statistics.median(cost.seconds for cost in runs[command]),
@@ -90,7 +99,7 @@ class Bench:
 
     def within(self, what, command, beside, *others, times=None, megabytes=None):
         """The goal is at most `times` the time of the slowest of the others."""
-        ours, *rest = self.measure(command, *others)
+        ours, *rest = self.measure(command, *others, seconds=20)
         ratio = ours.seconds / max(rest).seconds
         goal = ", ".join(filter(None, [times and f"{times}x", megabytes and f"{megabytes} MB"]))
         self.row(what, ours, beside, max(rest), f"{ratio:.2f}x the time", goal,

@@ -1,5 +1,6 @@
 import random
 from collections import defaultdict
+from pathlib import Path
 
 import pytest
 import streams
@@ -154,3 +155,14 @@ def test_warning_of_the_default_threshold(duration, warns):
 def test_the_list_of_open_calls_says_if_there_are_more(count, ending):
     entries = events(", ".join(f"+{id} {id}" for id in range(1, count + 1)))
     assert xhost(write("t", basic_log(entries))).stderr.endswith(ending)
+
+
+@pytest.mark.parametrize("threads, functions", [(3, 8), (9000, 8), (3, 40000)])
+def test_groupings_that_are_summed_equal_those_that_are_counted(threads, functions):
+    trace = write("t", basic_log(random_trace(1, 100_000, threads, functions, damage=0.01)))
+    runs = [["account", "-f", "csv"], ["account", "--per-thread", "-f", "csv"],
+            ["graph", "-f", "llvm-dot", "-e", "90p"]]
+    xhost(trace, *(word for number, words in enumerate(runs)
+                   for word in ["--plugin", *words, "-o", f"out{number}"]))
+    for number, words in enumerate(runs):
+        assert Path(f"out{number}").read_bytes() == xhost(*words, trace).bytes
