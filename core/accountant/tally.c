@@ -54,16 +54,14 @@ uint32_t tally_row_number(tally *counts, uint32_t function, uint32_t caller, uin
   return row_of_key(counts, key_of(counts->which, function, caller, thread));
 }
 
-static void add_to(uint64_t *total, uint64_t amount) { *total = xh_add_saturating(*total, amount); }
-
 static void add_totals(shared_row *to, const xh_stats *stats) {
-  add_to(&to->nested, stats->sum > stats->outermost ? stats->sum - stats->outermost : 0);
-  add_to(&to->stats.count, stats->count);
-  add_to(&to->stats.sum, stats->sum);
-  add_to(&to->stats.self, stats->self);
-  add_to(&to->stats.unwound_count, stats->unwound_count);
-  add_to(&to->stats.partial_count, stats->partial_count);
-  add_to(&to->stats.partial_sum, stats->partial_sum);
+  xh_add_to(&to->nested, stats->sum > stats->outermost ? stats->sum - stats->outermost : 0);
+  xh_add_to(&to->stats.count, stats->count);
+  xh_add_to(&to->stats.sum, stats->sum);
+  xh_add_to(&to->stats.self, stats->self);
+  xh_add_to(&to->stats.unwound_count, stats->unwound_count);
+  xh_add_to(&to->stats.partial_count, stats->partial_count);
+  xh_add_to(&to->stats.partial_sum, stats->partial_sum);
 }
 
 bool tally_add(tally *counts, uint32_t row, const xh_stats *stats, failure *error) {
@@ -181,8 +179,8 @@ static bool share_slots(tally *counts, worker_cache *cache) {
       continue;
     shared_row *row = row_of_slot(counts, cache, i);
     if ((is_shared = row != NULL)) {
-      add_to(&row->stats.self, totals.self);
-      add_to(&row->nested, totals.nested);
+      xh_add_to(&row->stats.self, totals.self);
+      xh_add_to(&row->nested, totals.nested);
     }
   }
   pthread_mutex_unlock(&counts->lock);

@@ -7,10 +7,6 @@
 
 enum { LOOK_AHEAD = 24 };
 
-static inline void add_to(uint64_t *total, uint64_t amount) {
-  *total = xh_add_saturating(*total, amount);
-}
-
 static inline void add_wide(xh_wide *total, __uint128_t amount) {
   __uint128_t sum = ((__uint128_t)total->high << 64 | total->low) + amount;
   if (sum < amount)
@@ -22,8 +18,6 @@ static inline __uint128_t widen(xh_wide number) {
   return (__uint128_t)number.high << 64 | number.low;
 }
 
-static inline uint64_t least(uint64_t left, uint64_t right) { return left < right ? left : right; }
-
 static inline uint64_t most(uint64_t left, uint64_t right) { return left > right ? left : right; }
 
 static inline void count_call(xh_node *node, const xh_call *call) {
@@ -31,38 +25,38 @@ static inline void count_call(xh_node *node, const xh_call *call) {
   uint64_t self = call->self;
   uint64_t is_leaf = (call->flags & (XH_CALL_LEAF | XH_CALL_PARTIAL)) == XH_CALL_LEAF;
   node->count++;
-  add_to(&node->sum, duration);
-  add_to(&node->self, self);
-  node->min = least(node->min, duration);
+  xh_add_to(&node->sum, duration);
+  xh_add_to(&node->self, self);
+  node->min = xh_least(node->min, duration);
   node->max = most(node->max, duration);
-  node->self_min = least(node->self_min, self);
+  node->self_min = xh_least(node->self_min, self);
   node->self_max = most(node->self_max, self);
   add_wide(&node->squares, (__uint128_t)duration * duration);
   add_wide(&node->self_squares, (__uint128_t)self * self);
   node->leaf_count += is_leaf;
-  add_to(&node->leaf_sum, duration & (0 - is_leaf));
+  xh_add_to(&node->leaf_sum, duration & (0 - is_leaf));
   if (call->flags & XH_CALL_PARTIAL) {
     node->partial_count++;
-    add_to(&node->partial_sum, duration);
+    xh_add_to(&node->partial_sum, duration);
   }
 }
 
 static void add_figures(xh_node *to, const xh_node *from) {
   if (from->count) {
-    to->min = least(to->min, from->min);
+    to->min = xh_least(to->min, from->min);
     to->max = most(to->max, from->max);
-    to->self_min = least(to->self_min, from->self_min);
+    to->self_min = xh_least(to->self_min, from->self_min);
     to->self_max = most(to->self_max, from->self_max);
   }
-  add_to(&to->count, from->count);
-  add_to(&to->sum, from->sum);
-  add_to(&to->self, from->self);
+  xh_add_to(&to->count, from->count);
+  xh_add_to(&to->sum, from->sum);
+  xh_add_to(&to->self, from->self);
   add_wide(&to->squares, widen(from->squares));
   add_wide(&to->self_squares, widen(from->self_squares));
-  add_to(&to->leaf_count, from->leaf_count);
-  add_to(&to->leaf_sum, from->leaf_sum);
-  add_to(&to->partial_count, from->partial_count);
-  add_to(&to->partial_sum, from->partial_sum);
+  xh_add_to(&to->leaf_count, from->leaf_count);
+  xh_add_to(&to->leaf_sum, from->leaf_sum);
+  xh_add_to(&to->partial_count, from->partial_count);
+  xh_add_to(&to->partial_sum, from->partial_sum);
 }
 
 static bool append_node(node_list *nodes, uint32_t function, uint32_t thread, uint32_t parent) {

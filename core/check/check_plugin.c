@@ -224,7 +224,7 @@ static bool run_checks(checker *check) {
 }
 
 int check_plugin(plan *wanted, loader *plugins) {
-  checker check = {.tested = {wanted, plugins}};
+  checker check = {.tested = {.wanted = wanted, .plugins = plugins}};
   if (run_checks(&check)) {
     print_finding("passed", check.loaded->head.name, "");
     return STATUS_DONE;

@@ -2,6 +2,7 @@
 
 #include "cli/host_options.h"
 #include "cli/options.h"
+#include "symbols/module_list.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -193,6 +194,5 @@ xh_array value_texts(const xh_option *option, const void *state) {
 }
 
 size_t object_prefix_length(const xh_option *option, const char *path) {
-  size_t digits = strspn(path, "0123456789");
-  return digits && path[digits] == '=' && strstr(option->name, "binary") ? digits + 1 : 0;
+  return strstr(option->name, "binary") ? object_number_length(path) : 0;
 }

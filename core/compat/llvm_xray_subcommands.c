@@ -1,6 +1,8 @@
 // The options of each subcommand of llvm-xray, and what they become in xhost.
 #include "compat/llvm_xray.h"
 
+#include "symbols/module_list.h"
+
 #include <string.h>
 
 #define FIGURES "count|min|med|90p|99p|max|sum"
@@ -49,8 +51,7 @@ static bool pass_maps(xray_request request, const char *name, plan_step *step, c
     const llvm_given *given = &request.line->given.items[i];
     if (!llvm_given_is(given, name))
       continue;
-    size_t digits = strspn(given->value, "0123456789");
-    if (!digits || given->value[digits] != '=')
+    if (!object_number_length(given->value))
       program = given->value;
     else if (!plan_set(request.wanted, step, key, given->value, request.error))
       return false;

@@ -3,6 +3,7 @@
 #include "base/message.h"
 #include "cli/options.h"
 #include "cli/values.h"
+#include "host/folders.h"
 
 #include <string.h>
 #include <sys/stat.h>

@@ -31,9 +31,4 @@ bool output_publish(output_file *file, failure *error);
 /* Removes the file unless it was published. */
 void output_destroy(output_file *file);
 
-bool make_folders(const char *path, size_t *first_made, failure *error);
-/* Undoes that if nothing was put there. `first_made` is the length of the first new folder's path,
- * or 0. */
-void remove_empty_folders(const char *path, size_t first_made);
-
 #endif

@@ -10,6 +10,7 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <xhost/kit/units.h>
 
 static void start_libelf(void) { elf_version(EV_CURRENT); }
 
@@ -39,11 +40,6 @@ static const char *section_name(const elf_file *file, const GElf_Shdr *header) {
                          ? elf_strptr(file->elf, names, header->sh_name)
                          : NULL;
   return name ? name : "";
-}
-
-static int by_address(const void *left, const void *right) {
-  const xh_extent *a = left, *b = right;
-  return a->address != b->address ? XH_COMPARE(a->address, b->address) : strcmp(a->name, b->name);
 }
 
 static uint64_t align_up(uint64_t address, uint64_t alignment) {
@@ -89,7 +85,7 @@ static bool read_sections(elf_file *file, failure *error) {
       return fail_memory(error);
   }
   file->is_debug_only = file->sections.count && !has_code;
-  XH_SORT(file->sections, by_address);
+  XH_SORT(file->sections, xh_compare_extents);
   return true;
 }
 

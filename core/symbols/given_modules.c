@@ -6,12 +6,16 @@
 
 enum { NO_OBJECT = -1 };
 
-static bool split_argument(const char *argument, int *object, const char **path, failure *error) {
+size_t object_number_length(const char *argument) {
   size_t digits = strspn(argument, "0123456789");
-  bool has_number = digits && argument[digits] == '=';
+  return digits && argument[digits] == '=' ? digits + 1 : 0;
+}
+
+static bool split_argument(const char *argument, int *object, const char **path, failure *error) {
+  bool has_number = object_number_length(argument) != 0;
   unsigned long number = has_number ? strtoul(argument, NULL, 10) : 0;
   *object = has_number ? (int)number : NO_OBJECT;
-  *path = has_number ? argument + digits + 1 : argument;
+  *path = argument + object_number_length(argument);
   if (number >= XRAY_OBJECT_COUNT)
     return fail_usage(error, "-m %s: XRay numbers its objects from 0 to %d", argument,
                       XRAY_OBJECT_COUNT - 1);

@@ -2,13 +2,11 @@
  * address's place within its page, so each traced address votes for a few bases. */
 #include "symbols/symbol_table.h"
 
+#include <xhost/kit/units.h>
+
 enum { PAGE = 4096, MOST_VOTERS = 256, CONVINCING_VOTES = 3 };
 
 typedef XH_VECTOR(uint64_t) ballot;
-
-static int ascending(const void *left, const void *right) {
-  return XH_COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
-}
 
 static bool gather_votes(const symbol_index *index, xh_array addresses, ballot *votes) {
   for (size_t i = 0; i < index->covering.count; i++) {
@@ -18,7 +16,7 @@ static bool gather_votes(const symbol_index *index, xh_array addresses, ballot *
         return false;
     }
   }
-  XH_SORT(*votes, ascending);
+  XH_SORT(*votes, xh_compare_numbers);
   return true;
 }
 

@@ -27,4 +27,7 @@ module *module_list_at(const module_list *list, uint32_t index);
 bool module_list_append(module_list *list, module *added, const char *path, failure *error);
 void module_list_deinit(module_list *list);
 
+/* Of the "N=" with which a value of -m may begin, or 0. */
+size_t object_number_length(const char *argument);
+
 #endif

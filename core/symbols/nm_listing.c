@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <xhost/kit/units.h>
 
 #define BLANKS " \t"
 
@@ -88,13 +89,9 @@ static bool read_lines(symbol_index *index, char *text, addresses *bounds, failu
   return index->all.count || fail(error, "the listing has no functions");
 }
 
-static int ascending(const void *left, const void *right) {
-  return XH_COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
-}
-
 // A function without a size reaches to the next symbol.
 static void close_open_ends(symbol_index *index, addresses *bounds) {
-  XH_SORT(*bounds, ascending);
+  XH_SORT(*bounds, xh_compare_numbers);
   size_t next = 0;
   for (size_t i = 0; i < index->all.count; i++) {
     code_symbol *symbol = &index->all.items[i];

@@ -32,11 +32,6 @@ bool symbol_index_add_elf(symbol_index *index, const elf_symbols *table) {
   return true;
 }
 
-static int by_address_and_name(const void *left, const void *right) {
-  const xh_extent *a = left, *b = right;
-  return a->address != b->address ? XH_COMPARE(a->address, b->address) : strcmp(a->name, b->name);
-}
-
 // As LLVM, the largest and then the last; but `malloc` rather than `__libc_malloc`.
 static bool is_better_alias(const code_symbol *symbol, const code_symbol *best) {
   if (symbol->extent.code_size != best->extent.code_size)
@@ -88,7 +83,7 @@ static bool number_namesakes(symbol_index *index) {
 }
 
 bool symbol_index_complete(symbol_index *index) {
-  XH_SORT(index->all, by_address_and_name);
+  XH_SORT(index->all, xh_compare_extents);
   if (!XH_RESERVE(index->covering, index->all.count))
     return false;
   choose_covering(index);
@@ -120,8 +115,7 @@ const code_symbol *symbol_index_exact(const symbol_index *index, const char *nam
   xh_extent key = {.address = address, .name = name};
   if (!index->all.count)
     return NULL;
-  return bsearch(&key, index->all.items, index->all.count, sizeof(code_symbol),
-                 by_address_and_name);
+  return bsearch(&key, index->all.items, index->all.count, sizeof(code_symbol), xh_compare_extents);
 }
 
 const code_symbol *symbol_index_last_named(const symbol_index *index, const char *name) {

@@ -113,7 +113,7 @@ static double yardstick_centre(const judgement *result, size_t name, standard as
     const run *one = &set->runs.items[i];
     figures its = figures_in(one, name);
     if (its.is_off_cpu || its.calls < asked.least_calls ||
-        cost_of(set, one, its) < LEAST_YARDSTICK_COST * unit_of(set, one))
+        cost_of(set, one, its) < (double)LEAST_YARDSTICK_COST * unit_of(set, one))
       return NAN;
     sum += log_cost(set, i, name);
   }
@@ -180,14 +180,14 @@ static double resolution(const run_set *set, const change *its) {
   double tick = 0;
   for (size_t i = 0; set->contents & XH_INPUT_DURATIONS && i < set->runs.count; i++)
     tick = fmax(tick, unit_of(set, &set->runs.items[i]));
-  return tick ? log1p(tick / fmax(tick / 2, fmin(its->baseline.cost, its->candidate.cost))) : 0;
+  return tick > 0 ? log1p(tick / fmax(tick / 2, fmin(its->baseline.cost, its->candidate.cost))) : 0;
 }
 
 static void estimate(const judging *self, size_t name, change *its) {
   moments before = moments_of(self, baseline_of(self->set), name);
   moments after = moments_of(self, candidate_of(self->set), name);
   double freedom = before.count + after.count - 2;
-  double difference = before.count && after.count ? after.mean - before.mean : NAN;
+  double difference = before.count > 0 && after.count > 0 ? after.mean - before.mean : NAN;
   double margin = NAN;
   if (freedom > 0 && !isnan(difference)) {
     double variance =

@@ -11,7 +11,7 @@ enum { WIDTH = 1200, MARGIN = 12, HEADING = 64, ROW = 18, PADDING = 4, CHARACTER
 // The end of a name says the most, so namespaces go first.
 static const char *without_namespaces(const char *label, double room) {
   for (const char *scope;
-       (double)strlen(label) * CHARACTER > room && (scope = strstr(label, "::"));)
+       (double)strlen(label) * (double)CHARACTER > room && (scope = strstr(label, "::"));)
     label = scope + 2;
   return label;
 }
@@ -26,7 +26,7 @@ static void put_still_frame(xh_output *out, const xh_flame_name *name, double le
             ROW - 1);
   if (width > 4 * CHARACTER) {
     xh_printf(out, "<text x=\"%d\" y=\"%d\">", PADDING, ROW - 5);
-    xh_put_xml(out, without_namespaces(name->label, width - PADDING));
+    xh_put_xml(out, without_namespaces(name->label, width - (double)PADDING));
     xh_put(out, "</text>");
   }
   xh_put(out, "</svg>\n");

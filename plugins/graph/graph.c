@@ -69,8 +69,6 @@ static bool list_bare_vertices(state *self, const xh_host *host, xh_array edges)
   return ok;
 }
 
-static uint64_t smaller(uint64_t left, uint64_t right) { return left < right ? left : right; }
-
 static bool add_vertices(drawing *picture, uint32_t *vertex_of, bool needs_names) {
   xh_graph *graph = &picture->graph;
   if (!XH_PUSH(graph->vertices, (xh_vertex){0}))
@@ -90,7 +88,7 @@ static bool add_edges(drawing *picture, const uint32_t *vertex_of) {
     xh_edge edge = {.from = vertex_of[stats->caller], .to = vertex_of[stats->function]};
     // Within a recursion the sum counts the same time again and again.
     edge.weight =
-        smaller(xh_add_saturating(stats->sum, stats->partial_sum), vertices[edge.to].weight);
+        xh_least(xh_add_saturating(stats->sum, stats->partial_sum), vertices[edge.to].weight);
     if (edge.from == 0)
       vertices[0].weight = xh_add_saturating(vertices[0].weight, edge.weight);
     if (!XH_PUSH(picture->graph.edges, edge))

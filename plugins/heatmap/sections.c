@@ -74,7 +74,10 @@ static void add_table_row(xh_table *table, const xh_heat *heat, const xh_part *s
   bool has_place = section->end != 0;
   xh_table_cell(table, xh_count_label(section->total).text);
   xh_table_cell(table, xh_share_label((double)section->total, (double)heat->total).text);
-  xh_table_cellf(table, has_place ? "0x%" PRIx64 : "", section->address);
+  if (has_place)
+    xh_table_cellf(table, "0x%" PRIx64, section->address);
+  else
+    xh_table_cell(table, "");
   xh_table_cell(table, has_place ? xh_size_label(section->end - section->address).text : "");
   xh_label used = xh_share_label((double)section->used_blocks, (double)blocks_in(heat, section));
   xh_table_cell(table, has_place ? used.text : "");

@@ -19,7 +19,6 @@ static xh_wide add_wide(xh_wide left, xh_wide right) {
                    xh_add_saturating(xh_add_saturating(left.high, right.high), low < left.low)};
 }
 
-static uint64_t smaller(uint64_t left, uint64_t right) { return left < right ? left : right; }
 static uint64_t larger(uint64_t left, uint64_t right) { return left > right ? left : right; }
 
 static void add_figures(xh_node *to, const xh_node *from) {
@@ -27,9 +26,9 @@ static void add_figures(xh_node *to, const xh_node *from) {
   to->partial_count += from->partial_count;
   to->sum = xh_add_saturating(to->sum, from->sum);
   to->self = xh_add_saturating(to->self, from->self);
-  to->min = smaller(to->min, from->min);
+  to->min = xh_least(to->min, from->min);
   to->max = larger(to->max, from->max);
-  to->self_min = smaller(to->self_min, from->self_min);
+  to->self_min = xh_least(to->self_min, from->self_min);
   to->self_max = larger(to->self_max, from->self_max);
   to->squares = add_wide(to->squares, from->squares);
   to->self_squares = add_wide(to->self_squares, from->self_squares);
@@ -70,7 +69,7 @@ static uint64_t count_steps(xh_array nodes, xh_wanted *wanted, uint64_t levels) 
   uint64_t steps = 0;
   XH_EACH (xh_node, node, nodes)
     if (xh_is_wanted(wanted, node->function))
-      steps += smaller(node->depth + 1, levels);
+      steps += xh_least(node->depth + 1, levels);
   return steps;
 }
 

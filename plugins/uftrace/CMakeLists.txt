@@ -1,5 +1,5 @@
 xhost_bundle_plugin(uftrace
-  addresses.c folder.c frames.c modules.c recording.c specs.c switches.c task.c task_file.c
+  addresses.c folder.c frames.c info.c modules.c recording.c specs.c switches.c task.c task_file.c
   uftrace.c values.c)
 target_include_directories(uftrace SYSTEM PRIVATE ${IBERTY_INCLUDE_DIR})
 target_link_libraries(uftrace PRIVATE ${IBERTY_LIBRARY})

@@ -5,8 +5,6 @@
 // Nothing narrower than one part in this many is kept, however much room there is.
 enum { FINEST_PARTS = 100000 };
 
-static void add_to(uint64_t *total, uint64_t amount) { *total = xh_add_saturating(*total, amount); }
-
 bool xh_flame_init(xh_flame *flame, xh_flame_names *names, xh_array nodes) {
   *flame = (xh_flame){.names = names, .nodes = nodes};
   if (!XH_EXTEND(flame->widths, nodes.count))
@@ -14,12 +12,12 @@ bool xh_flame_init(xh_flame *flame, xh_flame_names *names, xh_array nodes) {
   for (size_t i = nodes.count; i--;) {
     const xh_node *node = XH_AT(xh_node, nodes, i);
     uint64_t *width = &flame->widths.items[i];
-    add_to(width, node->self);
-    add_to(node->parent == XH_NONE ? &flame->total : &flame->widths.items[node->parent], *width);
+    xh_add_to(width, node->self);
+    xh_add_to(node->parent == XH_NONE ? &flame->total : &flame->widths.items[node->parent], *width);
     if (node->parent == XH_NONE && node->thread != XH_NONE) {
       if (!XH_EXTEND(flame->thread_widths, (size_t)node->thread + 1))
         return false;
-      add_to(&flame->thread_widths.items[node->thread], *width);
+      xh_add_to(&flame->thread_widths.items[node->thread], *width);
     }
   }
   return true;
@@ -55,7 +53,7 @@ static bool add_remainder(cut *self, uint32_t depth, uint64_t width) {
   size_t last = self->subjects.count - 1;
   xh_flame_frame *frame = &self->flame->frames.items[last];
   if (self->subjects.items[last].kind == XH_FLAME_REMAINDER && frame->depth == depth) {
-    add_to(&frame->width, width);
+    xh_add_to(&frame->width, width);
     frame->count++;
     return true;
   }

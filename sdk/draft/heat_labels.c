@@ -3,11 +3,6 @@
 #include <xhost/draft/heat.h>
 #include <xhost/xhost.h>
 
-static int by_address_and_name(const void *left, const void *right) {
-  const xh_extent *a = left, *b = right;
-  return a->address != b->address ? XH_COMPARE(a->address, b->address) : strcmp(a->name, b->name);
-}
-
 // A trace can name and place its functions without any symbol table.
 static bool by_traced_function(xh_breakdown *result, const xh_heat *heat) {
   XH_VECTOR(xh_extent) extents = {0};
@@ -20,7 +15,7 @@ static bool by_traced_function(xh_breakdown *result, const xh_heat *heat) {
                                           .code_size = function->code_size + !function->code_size,
                                           .name = xh_name_of(heat->host, index)});
   }
-  XH_SORT(extents, by_address_and_name);
+  XH_SORT(extents, xh_compare_extents);
   done = done &&
          xh_break_down(result, XH_VIEW(heat->ranges), XH_VIEW(extents), heat->settings.block_size);
   free(extents.items);

@@ -188,7 +188,7 @@ static bool is_free(const drawing *state, const point *badges, size_t placed, po
         (state->grid.cell_height < 3 * BADGE_RADIUS &&
          is_near(spot, centre_of_peak(state, i), BADGE_RADIUS + 5)))
       return false;
-  return spot.x >= 0 && spot.y >= BADGE_RADIUS;
+  return spot.x >= 0 && spot.y >= (double)BADGE_RADIUS;
 }
 
 static point place_badge(const drawing *state, const point *badges, size_t callout) {

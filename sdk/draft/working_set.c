@@ -84,11 +84,11 @@ bool xh_put_working_set_table(xh_output *out, const xh_heat *heat) {
 enum { NARROWEST_POWER = 6 };
 
 static double x_of(const working_set *set, double bytes) {
-  return PLOT_LEFT +
-         PLOT_WIDTH * (log2(bytes) - NARROWEST_POWER) / (set->widest_power - NARROWEST_POWER);
+  return (double)PLOT_LEFT + (double)PLOT_WIDTH * (log2(bytes) - (double)NARROWEST_POWER) /
+                                 (set->widest_power - NARROWEST_POWER);
 }
 
-static double y_of(double share) { return PLOT_BOTTOM - PLOT_HEIGHT * share; }
+static double y_of(double share) { return (double)PLOT_BOTTOM - (double)PLOT_HEIGHT * share; }
 
 static void put_grid_line(xh_output *out, double x, double y, char direction, int length) {
   xh_printf(out, "<path d=\"M%.1f %.1f%c%d\" stroke=\"currentColor\" opacity=\".14\"/>", x, y,

@@ -2,14 +2,13 @@
 #include <stdbool.h>
 #include <string.h>
 #include <xhost/kit/suggest.h>
+#include <xhost/kit/units.h>
 
 enum { LONGEST_WORD = 127 };
 
 static bool same_letter(char left, char right) {
   return tolower((uint8_t)left) == tolower((uint8_t)right);
 }
-
-static size_t least(size_t left, size_t right) { return left < right ? left : right; }
 
 // Insertions, deletions, changes and swaps of neighbours each count as one.
 static size_t edit_distance(const char *from, size_t rows, const char *to, size_t columns) {
@@ -23,10 +22,10 @@ static size_t edit_distance(const char *from, size_t rows, const char *to, size_
       if (row == 0)
         continue;
       size_t change = !same_letter(from[row - 1], to[column - 1]);
-      now[column] = least(now[column], least(above[column] + 1, above[column - 1] + change));
+      now[column] = xh_least(now[column], xh_least(above[column] + 1, above[column - 1] + change));
       if (row > 1 && column > 1 && same_letter(from[row - 1], to[column - 2]) &&
           same_letter(from[row - 2], to[column - 1]))
-        now[column] = least(now[column], table[(row + 1) % 3][column - 2] + 1);
+        now[column] = xh_least(now[column], table[(row + 1) % 3][column - 2] + 1);
     }
   }
   return table[rows % 3][columns];

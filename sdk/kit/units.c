@@ -1,10 +1,12 @@
 #include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <string.h>
 #include <xhost/kit/report.h>
 #include <xhost/kit/units.h>
 #include <xhost/kit/vector.h>
 #include <xhost/kit/write.h>
+#include <xhost/symbols.h>
 #include <xhost/trace.h>
 
 xh_label xh_count_label(uint64_t count) {
@@ -95,6 +97,16 @@ int32_t xh_ticks_of(const xh_host *host, const char *option, xh_time time, uint6
                    option);
   *ticks = xh_rescale(time.amount, 1000000000, frequency);
   return XH_OK;
+}
+
+int xh_compare_numbers(const void *left, const void *right) {
+  return XH_COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
+}
+
+int xh_compare_extents(const void *left_item, const void *right_item) {
+  const xh_extent *left = left_item, *right = right_item;
+  return left->address != right->address ? XH_COMPARE(left->address, right->address)
+                                         : strcmp(left->name, right->name);
 }
 
 int xh_compare_values(const void *left, const void *right) {

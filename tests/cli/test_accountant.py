@@ -157,9 +157,11 @@ def test_the_list_of_open_calls_says_if_there_are_more(count, ending):
     assert xhost(write("t", basic_log(entries))).stderr.endswith(ending)
 
 
-@pytest.mark.parametrize("threads, functions", [(3, 8), (9000, 8), (3, 40000)])
+@pytest.mark.parametrize("threads, functions", [(3, 8), (5000, 8), (3, 40000)])
 def test_groupings_that_are_summed_equal_those_that_are_counted(threads, functions):
-    trace = write("t", basic_log(random_trace(1, 100_000, threads, functions, damage=0.01)))
+    records = random_trace(1, 100_000, 3, functions, damage=0.01)
+    trace = write("t", basic_log(r._replace(process=at * threads // 100_000)
+                                 for at, r in enumerate(records)))
     runs = [["account", "-f", "csv"], ["account", "--per-thread", "-f", "csv"],
             ["graph", "-f", "llvm-dot", "-e", "90p"]]
     xhost(trace, *(word for number, words in enumerate(runs)

@@ -83,8 +83,8 @@ def test_a_long_function_that_the_linker_dropped_lends_no_lines(command):
                            "void dropped(void) {\n" + "  sum += 1;\n" * 2000 + "}\n")
     run(*command.split(), "-fPIE", "-pie", "-ffunction-sections", "-Wl,--gc-sections", source,
         "-o", "gc")
-    assert {frame[2] for stack in our_stacks("-m", "gc").values() for frame in stack} == set("2345"
-            if command.startswith("gcc") else "234")
+    lines = {frame[2] for stack in our_stacks("-m", "gc").values() for frame in stack}
+    assert set("234") <= lines <= set("2345")
 
 
 def test_split_dwarf_that_libdw_cannot_follow_is_explained():

@@ -52,9 +52,10 @@ static bool replay(perf_reader *reader, const queued_record *queued) {
   }
   check_order(reader, queued);
   bool is_big_endian = reader->input.parts.items[0].source.is_big_endian;
-  perf_record record = {.type = queued->type,
-                        .misc = queued->misc,
-                        .body = {(const uint8_t *)(queued + 1), queued->body_size, is_big_endian}};
+  perf_record record = {
+      .type = queued->type,
+      .misc = queued->misc,
+      .body = {(const uint8_t *)(queued + 1), queued->body_size, is_big_endian, false}};
   bool is_good = is_sample ? sample_batch_add(reader->batch, &reader->machine, event, &record)
                            : machine_apply(&reader->machine, &record);
   if (record.body.is_overrun)

@@ -1,7 +1,6 @@
 #include "input/perf/stream.h"
 
 #include "base/descriptor.h"
-
 #include "base/limits.h"
 
 #include <errno.h>

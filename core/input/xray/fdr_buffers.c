@@ -3,6 +3,7 @@
 #include "base/bytes.h"
 
 #include <xhost/kit/feed.h>
+#include <xhost/kit/units.h>
 
 // Extents, new buffer, wall time, process and CPU.
 enum { OPENING_SIZE = 5 * FDR_METADATA_SIZE };
@@ -14,14 +15,12 @@ typedef struct search {
   bool has_failed;
 } search;
 
-static uint64_t least(uint64_t left, uint64_t right) { return left < right ? left : right; }
-
 // Whether as many of the opening records as the file still has are of the right kinds.
 static bool opens_buffer(search *state, uint64_t offset, uint64_t horizon) {
   static const fdr_kind opening[] = {FDR_EXTENTS, FDR_NEW_BUFFER, FDR_WALL_TIME};
   fdr_cursor *cursor = state->cursor;
   bool is_big_endian = cursor->header.is_big_endian;
-  size_t size = (size_t)least(state->length - offset, OPENING_SIZE);
+  size_t size = (size_t)xh_least(state->length - offset, OPENING_SIZE);
   const uint8_t *bytes = byte_window_view(&cursor->window, cursor->feed, offset, size, horizon);
   state->has_failed |= !bytes;
   if (!bytes || size < FDR_METADATA_SIZE)
@@ -52,7 +51,7 @@ static void skip_to_buffer(search *state) {
 static void measure_by_extents(search *state, fdr_buffer *buffer, uint64_t extents) {
   uint64_t body = buffer->start + FDR_METADATA_SIZE, left = state->length - body;
   buffer->is_cut = extents > left;
-  buffer->end = state->offset = body + least(extents, left);
+  buffer->end = state->offset = body + xh_least(extents, left);
 }
 
 // Version 1 has no extents: a buffer closes with a record, and filler pads it to the header's size.
@@ -73,7 +72,7 @@ static void measure_by_walking(search *state, fdr_buffer *buffer) {
     buffer->is_cut = step != FDR_GARBAGE && buffer->end - buffer->start != size;
     return;
   }
-  uint64_t padded_end = buffer->start + least(size, state->length - buffer->start);
+  uint64_t padded_end = buffer->start + xh_least(size, state->length - buffer->start);
   if (padded_end > buffer->end && !opens_buffer(state, buffer->end, buffer->end))
     state->offset = padded_end;
 }
@@ -82,7 +81,7 @@ static void measure_by_walking(search *state, fdr_buffer *buffer) {
 static uint64_t read_opening(search *state, fdr_buffer *buffer) {
   fdr_cursor *cursor = state->cursor;
   cursor->offset = buffer->start;
-  cursor->end = least(state->length, buffer->start + OPENING_SIZE);
+  cursor->end = xh_least(state->length, buffer->start + OPENING_SIZE);
   uint64_t extents = 0;
   fdr_record record;
   fdr_step step;

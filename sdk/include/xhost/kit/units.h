@@ -30,8 +30,16 @@ uint64_t xh_rescale(uint64_t value, uint64_t from, uint64_t to);
  * and the frequency is unknown. */
 int32_t xh_ticks_of(const xh_host *host, const char *option, xh_time time, uint64_t *ticks);
 
+static inline uint64_t xh_least(uint64_t left, uint64_t right) {
+  return left < right ? left : right;
+}
+
 static inline uint64_t xh_add_saturating(uint64_t left, uint64_t right) {
   return left + right < left ? UINT64_MAX : left + right;
+}
+
+static inline void xh_add_to(uint64_t *total, uint64_t amount) {
+  *total = xh_add_saturating(*total, amount);
 }
 
 static inline uint64_t xh_multiply_saturating(uint64_t left, uint64_t right) {
@@ -39,7 +47,9 @@ static inline uint64_t xh_multiply_saturating(uint64_t left, uint64_t right) {
   return __builtin_mul_overflow(left, right, &product) ? UINT64_MAX : product;
 }
 
-/* Orders xh_value_count by value, for XH_SORT. */
+/* For XH_SORT: uint64_t; xh_extent by address and then name; xh_value_count by value. */
+int xh_compare_numbers(const void *left, const void *right);
+int xh_compare_extents(const void *left_item, const void *right_item);
 int xh_compare_values(const void *left, const void *right);
 /* The value at index `rank` of the sorted values, or the last one. 0 if there are none. */
 uint64_t xh_value_at_rank(const xh_stats *stats, uint64_t rank);
