@@ -3,9 +3,12 @@ xhost_bundle_plugin(chrome chrome.c decimal.c labels.c members.c nesting.c parse
 target_link_libraries(chrome PRIVATE PkgConfig::yajl)
 
 # Each event passes through small functions in all of the files.
-include(CheckIPOSupported)
-check_ipo_supported(RESULT inlines_across_files)
-if(inlines_across_files)
+if(NOT DEFINED XHOST_HAS_LTO)
+  include(CheckIPOSupported)
+  check_ipo_supported(RESULT has_lto)
+  set(XHOST_HAS_LTO ${has_lto} CACHE INTERNAL "Whether the compiler inlines across files")
+endif()
+if(XHOST_HAS_LTO)
   # Not CMake's property for this, whose flags for GCC clang-tidy refuses.
   target_compile_options(chrome PRIVATE $<$<CONFIG:Release>:-flto>)
   target_link_options(chrome PRIVATE $<$<CONFIG:Release>:-flto>)
