@@ -1,6 +1,8 @@
 // The calls plugin: single calls that match a query.
 #include "slowest.h"
 
+#define REVERSED_WINDOW "--overlap-from is after --overlap-to"
+
 typedef struct state {
   uint32_t format;
   uint32_t time_order;
@@ -54,7 +56,7 @@ static int32_t read_query(state *self, const xh_host *host) {
   if (self->overlap_to.unit == XH_TIME_UNSET)
     wanted->to = UINT64_MAX;
   if (self->overlap_from.unit == self->overlap_to.unit && wanted->from > wanted->to)
-    return xh_bad_usage(host, "--overlap-from is after --overlap-to");
+    return xh_bad_usage(host, REVERSED_WINDOW);
   if (wanted->min_depth > wanted->max_depth)
     return xh_bad_usage(host, "--min-depth is above --max-depth");
   return XH_OK;
@@ -77,21 +79,23 @@ static int32_t start(void *opaque, const xh_host *host, xh_subscription *subscri
   return read_query(self, host);
 }
 
-static query *query_of(state *self, const xh_host *host) {
-  if (!self->has_window) {
-    uint64_t origin = xh_trace_of(host)->first_time;
-    if (is_offset(self->overlap_from))
-      self->wanted.from = xh_add_saturating(self->wanted.from, origin);
-    if (is_offset(self->overlap_to))
-      self->wanted.to = xh_add_saturating(self->wanted.to, origin);
-    self->has_window = true;
-  }
-  return &self->wanted;
+// The trace's first time is known only from the first batch on.
+static int32_t place_window(state *self, const xh_host *host) {
+  if (self->has_window)
+    return XH_OK;
+  self->has_window = true;
+  uint64_t origin = xh_trace_of(host)->first_time;
+  if (is_offset(self->overlap_from))
+    xh_add_to(&self->wanted.from, origin);
+  if (is_offset(self->overlap_to))
+    xh_add_to(&self->wanted.to, origin);
+  return self->wanted.from <= self->wanted.to ? XH_OK : xh_fail(host, REVERSED_WINDOW);
 }
 
 static int32_t on_records(void *opaque, const xh_host *host, const xh_batch *batch) {
   state *self = opaque;
-  return slowest_take(&self->slow, query_of(self, host), batch->items);
+  int32_t status = place_window(self, host);
+  return status == XH_OK ? slowest_take(&self->slow, &self->wanted, batch->items) : status;
 }
 
 static bool is_at_limit(const state *self) {
@@ -100,9 +104,10 @@ static bool is_at_limit(const state *self) {
 
 static int32_t on_calls(void *opaque, const xh_host *host, const xh_batch *batch) {
   state *self = opaque;
-  query *wanted = query_of(self, host);
+  if (place_window(self, host) != XH_OK)
+    return XH_FAILED;
   XH_EACH (xh_call, call, batch->items) {
-    if (!matches(wanted, call))
+    if (!matches(&self->wanted, call))
       continue;
     if (!listing_add(&self->list, call, (standing){0}))
       return xh_out_of_memory(host);

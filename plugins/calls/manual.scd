@@ -33,8 +33,9 @@ Memory does not grow with the trace. Long subtrees wait in a temporary file in
 
 # OUTPUT
 
-The table gives a call's start as the options above take it, and its thread
-without the process. *chrome* is a trace of just the listed calls, for Perfetto.
+The table gives a call's start as *--overlap-from* and *--overlap-to* take it,
+rounded up to a nanosecond, and its thread without the process. *chrome* is a
+trace of just the listed calls, for Perfetto.
 
 *csv* has a row for each call, *jsonl* an object on each line, and *json* one object
 with *frequency* and a list of *calls*. Times are ticks of the trace's own clock.

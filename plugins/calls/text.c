@@ -4,6 +4,7 @@
 
 enum { RANK_WIDTH = 4, START_WIDTH = 14, TIME_WIDTH = 8, TICKS_WIDTH = 17, THREAD_WIDTH = 7 };
 enum { DEPTH_WIDTH = 5, GAP = 2, LEAST_NAME_WIDTH = 24, FLAGS_WIDTH = 11, SECOND = 1000000000 };
+enum { TIMESTAMP_WIDTH = 20 };
 
 static const char FROM_CALLER[] = " \xe2\x86\x90 ";
 
@@ -24,7 +25,7 @@ static size_t put_cell(xh_output *out, const char *text, size_t width) {
 static size_t put_cells(const listing *list, cells row) {
   size_t time_width = list->trace->frequency ? TIME_WIDTH : TICKS_WIDTH;
   size_t used = list->is_ranked ? put_cell(list->out, row.rank, RANK_WIDTH) : 0;
-  used += put_cell(list->out, row.start, START_WIDTH);
+  used += put_cell(list->out, row.start, list->trace->frequency ? START_WIDTH : TIMESTAMP_WIDTH);
   used += put_cell(list->out, row.duration, time_width);
   used += put_cell(list->out, row.self, time_width);
   used += put_cell(list->out, row.thread, THREAD_WIDTH);
@@ -44,7 +45,7 @@ static xh_label number_label(int64_t number) {
   return label;
 }
 
-// As the options for times take it: with every digit, and not before the call's own tick.
+// As --overlap-to takes it: with every digit, and not before the call's own tick.
 static xh_label start_label(const xh_trace *trace, uint64_t time) {
   uint64_t ticks = time > trace->first_time ? time - trace->first_time : 0;
   xh_label label = {{0}};

@@ -14,7 +14,6 @@ typedef struct convert {
   conversion job;
   void *writer_state;
   open_exits held;
-  bool omits_open_exits;
   bool has_begun;
 } convert;
 
@@ -94,7 +93,6 @@ static int32_t convert_start(void *state, const xh_host *host, xh_subscription *
     return xh_bad_usage(host, "raw is a binary format; send it to a file with -o, or use -f yaml");
   subscription->wants |= chosen->wants | (self->sort ? XH_WANT_TIME_ORDER : 0) |
                          (needs_balancing(trace) ? XH_WANT_BALANCED : 0);
-  self->omits_open_exits = subscription->wants & XH_WANT_BALANCED && chosen != &chrome_writer;
   self->writer_state = calloc(1, chosen->state_size);
   return self->writer_state ? XH_OK : xh_out_of_memory(host);
 }
@@ -111,7 +109,7 @@ static int32_t convert_records(void *state, const xh_host *host, const xh_batch 
   begin_once(self);
   const writer *chosen = writers[self->format];
   bool is_written =
-      self->omits_open_exits
+      chosen != &chrome_writer
           ? write_without_last_exits(&self->held, chosen, self->writer_state, &self->job, batch)
           : chosen->write(self->writer_state, &self->job, batch);
   return is_written ? XH_OK : xh_out_of_memory(host);

@@ -14,6 +14,10 @@ Writes every record of any function trace that xhost reads, and xhost reads
 each of the formats back. The threads are merged by time, but each keeps its own
 order. Filters such as *--thread* and *--from* cut a part out of a large trace.
 
+One XRay log becomes *yaml* or *raw* record for record. All else, and a log that is
+filtered by name or time, is repaired first: an exit that matches no call is
+left out, and a call that ended with its caller gets an exit.
+
 # OPTIONS
 
 @OPTIONS@

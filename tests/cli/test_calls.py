@@ -165,6 +165,7 @@ def test_a_pipe_gives_the_same_table():
     ("--caller zzzzzz", 1, "--caller: the input has no function 'zzzzzz'"),
     ("--min-depth 2 --max-depth 1", 2, "--min-depth is above"),
     ("--overlap-from 2 --overlap-to 1", 2, "--overlap-from is after"),
+    ("--overlap-from 99999 --overlap-to 1ns --slowest 1", 1, "--overlap-from is after"),
     ("--slowest 1 --limit 1", 2, "cannot take --limit"),
 ])
 def test_wrong_queries(query, status, message):

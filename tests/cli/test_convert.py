@@ -261,3 +261,9 @@ def test_a_program_that_forks_and_execs_reads_back_with_its_paths():
     converted = write("out", xhost("convert", "-y", recording).bytes)
     assert (xhost("stack", "-f", "folded", converted).stdout ==
             xhost("stack", "-f", "folded", recording).stdout)
+
+
+@pytest.mark.parametrize("form", ["yaml", "raw", "trace_event"])
+def test_a_filter_gives_an_open_call_no_exit(form):
+    log = basic_log(events("+1 1000, +2 2000, -2 3000"))
+    assert repairs(write("out", convert(form, log, "--from", 1000).bytes)) == {"open_calls": 1}
