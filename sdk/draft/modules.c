@@ -116,6 +116,17 @@ static void put_why_none(xh_output *out, const xh_host *host, const usages *all)
     put_used_files(out, host, all);
 }
 
+// No binary can help then.
+static bool has_only_names(const xh_host *host) {
+  uint32_t limit = xh_symbols(host)->function_limit(host);
+  for (uint32_t index = 1; index < limit; index++) {
+    const xh_function *function = xh_function_of(host, index);
+    if (function->address || function->flags & (XH_FUNCTION_XRAY_ID | XH_FUNCTION_RENUMBERED))
+      return false;
+  }
+  return limit > 1 && !(xh_trace_of(host)->contents & XH_INPUT_SAMPLED);
+}
+
 static void report_choice(const xh_host *host, const usages *all, const usage *best) {
   xh_buffer message;
   xh_output *out = xh_buffer_init(&message);
@@ -123,6 +134,8 @@ static void report_choice(const xh_host *host, const usages *all, const usage *b
     xh_printf(out, "using %s, which has ", path_of(best));
     put_count(out, host, all, best);
     xh_put(out, is_given(best) ? "" : "; choose another binary with -m");
+  } else if (has_only_names(host)) {
+    xh_put(out, "the trace names its functions, but does not say where their code lies");
   } else {
     put_why_none(out, host, all);
   }

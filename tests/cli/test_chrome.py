@@ -215,3 +215,8 @@ def test_numbers_of_any_length_are_rounded_to_the_nanosecond():
     rows = account(write("trace.json", f"[{listed}]"), key="name")
     assert {name: row["max"] for name, row in rows.items()} == {
         text: int(Fraction(text) * 1000 + Fraction(1, 2)) for text in texts}
+
+
+def test_a_heatmap_says_that_names_have_no_addresses():
+    error = xhost("heatmap", trace(whole("f", 1, 2)), status=1).stderr
+    assert "does not say where their code lies" in error and "-m" not in error
