@@ -1,6 +1,8 @@
 pkg_check_modules(yajl REQUIRED IMPORTED_TARGET yajl)
-xhost_bundle_plugin(chrome chrome.c decimal.c labels.c members.c nesting.c parser.c sorter.c)
-target_link_libraries(chrome PRIVATE PkgConfig::yajl)
+find_package(Threads REQUIRED)
+xhost_bundle_plugin(chrome
+  chrome.c decimal.c labels.c members.c nesting.c parser.c run_writer.c sorter.c)
+target_link_libraries(chrome PRIVATE PkgConfig::yajl Threads::Threads)
 
 # Each event passes through small functions in all of the files.
 if(NOT DEFINED XHOST_HAS_LTO)

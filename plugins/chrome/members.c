@@ -61,6 +61,19 @@ static bool set_name(members *found, xh_text name) {
   return true;
 }
 
+static inline __attribute__((always_inline)) bool set_time(members *found, member which,
+                                                           xh_text value) {
+  if (!parse_decimal(value.bytes, value.size, MICROSECOND_DIGITS, &found->numbers[which]))
+    found->unreadable |= 1u << which;
+  return true;
+}
+
+static inline __attribute__((always_inline)) bool set_id(members *found, member which,
+                                                         xh_text value) {
+  return parse_decimal(value.bytes, value.size, 0, &found->numbers[which]) ||
+         label_id(&found->names, value, &found->numbers[which]);
+}
+
 bool members_set(members *found, member which, xh_text value) {
   int64_t *number = &found->numbers[which];
   found->present |= 1u << which;
@@ -73,16 +86,15 @@ bool members_set(members *found, member which, xh_text value) {
   case MEMBER_LABEL:
     return keep(found, &found->label, value);
   case MEMBER_TIME:
+    return set_time(found, MEMBER_TIME, value);
   case MEMBER_DURATION:
-    if (!parse_decimal(value.bytes, value.size, MICROSECOND_DIGITS, number))
-      found->unreadable |= 1u << which;
-    return true;
+    return set_time(found, MEMBER_DURATION, value);
   case MEMBER_PROCESS:
+    return set_id(found, MEMBER_PROCESS, value);
   case MEMBER_THREAD:
-    return parse_decimal(value.bytes, value.size, 0, number) ||
-           label_id(&found->names, value, number);
+    return set_id(found, MEMBER_THREAD, value);
   case MEMBER_ORDINAL:
-    if (!parse_decimal(value.bytes, value.size, 0, number))
+    if (!parse_any_decimal(value.bytes, value.size, 0, number))
       *number = 0;
     return true;
   default:

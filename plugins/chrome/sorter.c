@@ -7,88 +7,31 @@
 #include <unistd.h>
 #include <xhost/kit/scratch.h>
 
-enum { RUN_EVENTS = 1 << 16, WINDOW_SIZE = 1 << 13, SHORT_RUN = 32 };
-
-static void sort_short_run(event *first, const event *end) {
-  for (event *next = first + 1; next < end; next++) {
-    event moved = *next, *to = next;
-    for (; to > first && to[-1].time > moved.time; to--)
-      *to = to[-1];
-    *to = moved;
-  }
-}
-
-// Merges two sorted neighbours. Files are nearly in order, so most of both stays where it is.
-static void merge(event *left, event *middle, const event *end, event *spare) {
-  event *to = middle;
-  while (to > left && to[-1].time > middle->time)
-    to--;
-  const event *spare_end = spare + (middle - to);
-  memcpy(spare, to, (size_t)(middle - to) * sizeof *to);
-  while (spare < spare_end)
-    *to++ = middle < end && middle->time < spare->time ? *middle++ : *spare++;
-}
-
-// qsort is not stable, and takes as long as parsing does.
-static bool sort_recent(sorter *events) {
-  size_t count = events->recent.count;
-  event *items = events->recent.items;
-  if (!XH_RESERVE(events->spare, count))
-    return xh_feed_no_memory(events->feed);
-  for (size_t from = 0; from < count; from += SHORT_RUN)
-    sort_short_run(items + from, items + (from + SHORT_RUN < count ? from + SHORT_RUN : count));
-  for (size_t width = SHORT_RUN; width < count; width *= 2)
-    for (size_t middle = width; middle < count; middle += 2 * width)
-      if (items[middle - 1].time > items[middle].time)
-        merge(items + middle - width, items + middle,
-              items + (middle + width < count ? middle + width : count), events->spare.items);
-  return true;
-}
+enum { RUN_EVENTS = 1 << 16, WINDOW_SIZE = 1 << 13 };
 
 static bool fail_file(const sorter *events) {
   return xh_feed_refuse(events->feed, XH_NO_PLACE, XH_SCRATCH_FAILURE, xh_scratch_folder(),
                         strerror(errno));
 }
 
-static bool open_file(sorter *events) {
-  int descriptor = xh_scratch_open();
-  if (descriptor >= 0 && !(events->file = fdopen(descriptor, "w+")))
-    close(descriptor);
-  return events->file;
-}
-
-static bool pack_recent(sorter *events) {
-  if (!sort_recent(events))
-    return false;
-  const event start = {0};
-  events->packed.count = 0;
-  for (size_t i = 0; i < events->recent.count; i++) {
-    if (!XH_RESERVE(events->packed, events->packed.count + LONGEST_PACKED_EVENT))
-      return xh_feed_no_memory(events->feed);
-    uint8_t *at = events->packed.items + events->packed.count;
-    const event *next = &events->recent.items[i];
-    events->packed.count += (size_t)(pack_event(at, next, i ? next - 1 : &start) - at);
-  }
-  return true;
-}
-
-static bool spill(sorter *events) {
-  if (!pack_recent(events))
-    return false;
-  size_t size = events->packed.count;
-  if ((!events->file && !open_file(events)) ||
-      fwrite(events->packed.items, 1, size, events->file) != size || fflush(events->file) != 0)
-    return fail_file(events);
-  sorted_run run = {.file_at = events->file_size, .file_end = events->file_size + size};
-  events->file_size += size;
-  events->spilled += events->recent.count;
-  events->recent.count = 0;
-  return XH_PUSH(events->runs, run) || xh_feed_no_memory(events->feed);
+// Waits for the run that is being written, if any.
+static bool collect_run(sorter *events) {
+  errno = run_writer_wait(&events->writer);
+  if (errno)
+    return errno == ENOMEM ? xh_feed_no_memory(events->feed) : fail_file(events);
+  sorted_run run = {.file_at = events->file_size, .file_end = events->writer.file_size};
+  events->file_size = run.file_end;
+  return run.file_at == run.file_end || XH_PUSH(events->runs, run) ||
+         xh_feed_no_memory(events->feed);
 }
 
 bool sorter_add(sorter *events, const event *added) {
-  if (events->recent.count == RUN_EVENTS && !spill(events))
-    return false;
+  if (events->recent.count == RUN_EVENTS) {
+    if (!collect_run(events))
+      return false;
+    events->spilled += RUN_EVENTS;
+    run_writer_start(&events->writer, &events->recent);
+  }
   return XH_PUSH(events->recent, *added) || xh_feed_no_memory(events->feed);
 }
 
@@ -98,7 +41,8 @@ static bool refill(const sorter *events, sorted_run *run) {
   if (size > run->file_end - run->file_at)
     size = (size_t)(run->file_end - run->file_at);
   memmove(run->window, run->next, kept);
-  if (pread(fileno(events->file), run->window + kept, size, (off_t)run->file_at) != (ssize_t)size)
+  if (pread(fileno(events->writer.file), run->window + kept, size, (off_t)run->file_at) !=
+      (ssize_t)size)
     return fail_file(events);
   run->file_at += size;
   run->next = run->window;
@@ -132,7 +76,8 @@ static void sift_down(sorter *events, size_t at) {
 }
 
 bool sorter_finish(sorter *events) {
-  if (!pack_recent(events))
+  if (!collect_run(events) ||
+      !(run_writer_pack(&events->writer, &events->recent) || xh_feed_no_memory(events->feed)))
     return false;
   size_t count = events->runs.count;
   // One more, since unpacking looks past the end of an event.
@@ -142,9 +87,10 @@ bool sorter_finish(sorter *events) {
     sorted_run *run = &events->runs.items[i];
     run->next = run->end = run->window = events->windows + i * WINDOW_SIZE;
   }
-  const uint8_t *packed = events->packed.items;
-  if (events->packed.count &&
-      !XH_PUSH(events->runs, (sorted_run){.next = packed, .end = packed + events->packed.count}))
+  const uint8_t *packed = events->writer.packed.items;
+  if (events->writer.packed.count &&
+      !XH_PUSH(events->runs,
+               (sorted_run){.next = packed, .end = packed + events->writer.packed.count}))
     return xh_feed_no_memory(events->feed);
   for (size_t i = 0; i < events->runs.count; i++)
     if (!step(events, &events->runs.items[i]))
@@ -165,11 +111,8 @@ bool sorter_drop_first(sorter *events) {
 }
 
 void sorter_deinit(sorter *events) {
-  if (events->file)
-    fclose(events->file);
+  run_writer_deinit(&events->writer);
   free(events->recent.items);
-  free(events->spare.items);
-  free(events->packed.items);
   free(events->windows);
   free(events->runs.items);
 }

@@ -4,11 +4,9 @@
 #ifndef CHROME_SORTER_H
 #define CHROME_SORTER_H
 
-#include "event.h"
+#include "run_writer.h"
 
-#include <stdio.h>
 #include <xhost/kit/feed.h>
-#include <xhost/kit/vector.h>
 
 typedef struct sorted_run {
   event first;
@@ -21,13 +19,11 @@ typedef struct sorted_run {
 
 typedef struct sorter {
   const xh_feed *feed;
-  XH_VECTOR(event) recent;
-  XH_VECTOR(event) spare;
-  XH_VECTOR(uint8_t) packed;
+  event_list recent;
+  run_writer writer;
   uint8_t *windows;
   uint64_t spilled;
-  uint64_t file_size;
-  FILE *file;
+  uint64_t file_size;         // of the runs that are collected
   XH_VECTOR(sorted_run) runs; // after sorter_finish, a heap of those that have events left
 } sorter;
 

@@ -69,3 +69,11 @@ def test_calls_in_time_order_are_the_same_calls():
     assert sorted(ordered) == sorted(streams.calls(trace))
     ends = [call.start + call.duration for call in ordered]
     assert ends == sorted(ends)
+
+
+def test_chrome_events_that_are_sorted_on_a_second_thread():
+    count = 200_000
+    listed = ",".join(f'{{"ph":"X","name":"f","ts":{call * 7919 % count * 2},"dur":1}}'
+                      for call in range(count))
+    rows = xhost("account", "-f", "json", write("t.json", f"[{listed}]")).json["functions"]
+    assert [(row["count"], row["self"]) for row in rows] == [(count, count * 1000)]
