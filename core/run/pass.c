@@ -193,6 +193,11 @@ static void add_input_totals(pass *run) {
     analysis_note_times(run->study, run->input, run->times[i]);
 }
 
+static bool run_stages(pass_plan *plan, failure *error) {
+  const analysis *study = plan->run.study;
+  return pipeline_run(&plan->stages, plan->pieces, study->workers, !study->options.jobs, error);
+}
+
 static bool read_input(pass_plan *plan, uint32_t input, failure *error) {
   pass *run = &plan->run;
   analysis *study = run->study;
@@ -207,7 +212,7 @@ static bool read_input(pass_plan *plan, uint32_t input, failure *error) {
   for (unsigned i = 0; i < study->workers; i++)
     run->times[i] = (time_window){UINT64_MAX, 0};
   if (!reader_open(study, input, error) || !(plan_reading(plan, input) || fail_memory(error)) ||
-      !pipeline_run(&plan->stages, plan->pieces, study->workers, error))
+      !run_stages(plan, error))
     return false;
   reader_close(study, input);
   add_input_totals(run);
@@ -255,8 +260,8 @@ static bool read_all(pass_plan *plan, failure *error) {
   if (run->takers)
     warn_of_empty_window(&study->trace, plan->window);
   for (record_form form = 0; form < RECORD_FORMS; form++)
-    if (run->orders[form] && !((plan_merge(plan, form) || fail_memory(error)) &&
-                               pipeline_run(&plan->stages, plan->pieces, study->workers, error)))
+    if (run->orders[form] &&
+        !((plan_merge(plan, form) || fail_memory(error)) && run_stages(plan, error)))
       return false;
   return true;
 }

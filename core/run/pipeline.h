@@ -15,7 +15,9 @@ typedef struct stage {
 typedef XH_VECTOR(stage) stage_list;
 
 /* The first stage is ordered, fills the pieces, and marks the last. After a failure, later pieces
- * are dropped, and the failure of the earliest piece is the one returned. */
-bool pipeline_run(const stage_list *stages, piece *pieces, unsigned workers, failure *error);
+ * are dropped, and the failure of the earliest piece is the one returned.
+ * With `may_stay_alone`, one worker does everything while reading takes nearly all the time. */
+bool pipeline_run(const stage_list *stages, piece *pieces, unsigned workers, bool may_stay_alone,
+                  failure *error);
 
 #endif
