@@ -32,8 +32,12 @@ find_package(PkgConfig REQUIRED)
 # Not lib64 or a multiarch folder: the README gives one PATH line for every system.
 set(XHOST_HOME lib/xhost-trace)
 
+set(XHOST_WEB_KIT ${PROJECT_SOURCE_DIR}/sdk/views/web)
+include(cmake/bundle.cmake)
+
 add_subdirectory(sdk)
 add_subdirectory(core)
+add_subdirectory(sources)
 add_subdirectory(plugins)
 add_subdirectory(docs)
 install(DIRECTORY config DESTINATION ${CMAKE_INSTALL_DATADIR}/xhost-trace)

@@ -1,20 +1,22 @@
 #include "base/descriptor.h"
+#include "base/signals.h"
 #include "check/check_plugin.h"
 #include "cli/command_line.h"
 #include "cli/config.h"
 #include "cli/describe.h"
 #include "cli/help.h"
+#include "commands/commands.h"
 #include "compat/compat.h"
+#include "host/console.h"
 #include "host/job.h"
-#include "host/signals.h"
 
 #include <errno.h>
 #include <xhost/kit/write.h>
 
 typedef struct program {
-  plan wanted;
-  loader plugins;
-  job work;
+  struct plan wanted;
+  struct loader plugins;
+  struct job work;
   const translator *tool;
 } program;
 
@@ -81,7 +83,8 @@ int main(int count, char **words) {
   descriptor_fill_standard_streams();
   signals_install();
   void *signal_stack = signals_guard_thread();
-  program self = {0};
+  console_install();
+  program self = {.plugins = {.commands = built_in_commands}};
   int status = run(&self, count ? words + 1 : words);
   job_deinit(&self.work);
   plan_deinit(&self.wanted);

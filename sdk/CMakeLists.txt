@@ -1,4 +1,4 @@
-file(GLOB kit_sources CONFIGURE_DEPENDS kit/*.c draft/*.c)
+file(GLOB_RECURSE kit_sources CONFIGURE_DEPENDS kit/*.c formats/*.c views/*.c)
 add_library(xhost-sdk STATIC ${kit_sources})
 add_library(xhost::sdk ALIAS xhost-sdk)
 set_target_properties(xhost-sdk PROPERTIES
@@ -8,6 +8,7 @@ target_include_directories(xhost-sdk PUBLIC
 target_link_libraries(xhost-sdk PUBLIC m)
 
 include(cmake/xhost-add-plugin.cmake)
+include(cmake/xhost-embed.cmake)
 
 # What --check-plugin needs. It is useless without its debug data, whatever the build type.
 add_library(specimen MODULE specimen/specimen.c)
@@ -24,8 +25,9 @@ include(CMakePackageConfigHelpers)
 write_basic_package_version_file(xhost-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(TARGETS xhost-sdk EXPORT xhost-targets)
 install(EXPORT xhost-targets NAMESPACE xhost:: DESTINATION ${package_folder})
-install(FILES cmake/xhost-config.cmake cmake/xhost-add-plugin.cmake
+install(FILES cmake/xhost-config.cmake cmake/xhost-add-plugin.cmake cmake/xhost-embed.cmake
   ${CMAKE_CURRENT_BINARY_DIR}/xhost-config-version.cmake DESTINATION ${package_folder})
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/xhost.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 install(DIRECTORY include/xhost TYPE INCLUDE)
+install(DIRECTORY views/web DESTINATION ${package_folder})
 install(DIRECTORY example DESTINATION ${CMAKE_INSTALL_DATADIR}/xhost-trace)

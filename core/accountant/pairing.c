@@ -17,15 +17,15 @@ static const struct {
                          "exits before it was entered"},
 };
 
-static bool note_damage(pairer *pairs, damage kind, uint32_t function, uint64_t place,
+static bool note_damage(struct pairer *pairer, damage kind, uint32_t function, uint64_t place,
                         failure *error) {
-  if (pairs->damage[kind].count++ == 0)
-    pairs->damage[kind].first_place = place;
-  if (!pairs->rules.is_fatal[kind])
+  if (pairer->damage[kind].count++ == 0)
+    pairer->damage[kind].first_place = place;
+  if (!pairer->rules.is_fatal[kind])
     return true;
   failure_set(error, false, "%s%.1000s %s; %s", function ? "function " : "a call",
-              symbols_name(pairs->names, function), damages[kind].problem,
-              pairs->rules.fatal_advice);
+              symbols_name(pairer->symbols, function), damages[kind].problem,
+              pairer->rules.fatal_advice);
   return false;
 }
 
@@ -40,11 +40,12 @@ static bool append(record_list *list, const xh_record *records, size_t count, fa
 }
 
 // Ends the top frame with `exit`, which need not name it.
-static bool leave(pairer *pairs, call_stack *stack, xh_record exit, paired out, failure *error) {
-  const frame *top = &stack->frames[stack->height];
+static bool leave(struct pairer *pairer, call_stack *stack, xh_record exit, paired out,
+                  failure *error) {
+  const running_call *top = &stack->frames[stack->height];
   bool is_negative = exit.time < top->start;
   exit.function = top->function;
-  if (is_negative && !note_damage(pairs, DAMAGE_NEGATIVE, top->function, exit.place, error))
+  if (is_negative && !note_damage(pairer, DAMAGE_NEGATIVE, top->function, exit.place, error))
     return false;
   if (!XH_RESERVE(*out.calls, out.calls->count + 1))
     return fail_memory(error);
@@ -55,43 +56,44 @@ static bool leave(pairer *pairs, call_stack *stack, xh_record exit, paired out, 
 }
 
 // Ends the frames above `height`, which have no exits of their own.
-static bool abandon(pairer *pairs, call_stack *stack, uint32_t height, damage kind, xh_record exit,
-                    paired out, failure *error) {
+static bool abandon(struct pairer *pairer, call_stack *stack, uint32_t height, damage kind,
+                    xh_record exit, paired out, failure *error) {
   exit.kind = XH_RECORD_EXIT;
   exit.detail = 0;
   exit.flags = kind == DAMAGE_OPEN ? XH_CALL_OPEN : XH_CALL_UNWOUND;
   while (stack->height > height)
-    if (!note_damage(pairs, kind, stack->frames[stack->height].function, exit.place, error) ||
-        !leave(pairs, stack, exit, out, error))
+    if (!note_damage(pairer, kind, stack->frames[stack->height].function, exit.place, error) ||
+        !leave(pairer, stack, exit, out, error))
       return false;
   return true;
 }
 
-static bool take_exit(pairer *pairs, call_stack *stack, const xh_record *exit, paired out,
+static bool take_exit(struct pairer *pairer, call_stack *stack, const xh_record *exit, paired out,
                       failure *error) {
   uint32_t height = exit->function ? stack_find(stack, exit->function) : stack->height;
-  if (height == 0 || (height < stack->height && pairs->rules.skips_deep_exits))
-    return note_damage(pairs, DAMAGE_UNMATCHED, exit->function, exit->place, error);
-  return abandon(pairs, stack, height, DAMAGE_UNWOUND, *exit, out, error) &&
-         leave(pairs, stack, *exit, out, error);
+  if (height == 0 || (height < stack->height && pairer->rules.skips_deep_exits))
+    return note_damage(pairer, DAMAGE_UNMATCHED, exit->function, exit->place, error);
+  return abandon(pairer, stack, height, DAMAGE_UNWOUND, *exit, out, error) &&
+         leave(pairer, stack, *exit, out, error);
 }
 
-static bool take_entry(pairer *pairs, call_stack *stack, const xh_record *entry, failure *error) {
+static bool take_entry(struct pairer *pairer, call_stack *stack, const xh_record *entry,
+                       failure *error) {
   if (stack->height == stack->max_height && !stack_grow(stack, error))
     return false;
   uint32_t node = XH_NONE;
-  if (pairs->paths && (node = paths_number(pairs->paths, stack->frames[stack->height].node,
-                                           entry->function, error)) == XH_NONE)
+  if (pairer->paths && (node = paths_number(pairer->paths, stack->frames[stack->height].node,
+                                            entry->function, error)) == XH_NONE)
     return false;
   stack_push(stack, entry, node);
   return true;
 }
 
-static bool take_any(pairer *pairs, call_stack *stack, const xh_record *record, paired out,
+static bool take_any(struct pairer *pairer, call_stack *stack, const xh_record *record, paired out,
                      failure *error) {
   if (xh_is_exit(record))
-    return take_exit(pairs, stack, record, out, error);
-  return (!xh_is_entry(record) || take_entry(pairs, stack, record, error)) &&
+    return take_exit(pairer, stack, record, out, error);
+  return (!xh_is_entry(record) || take_entry(pairer, stack, record, error)) &&
          append(out.balanced, record, 1, error);
 }
 
@@ -105,7 +107,7 @@ take_run(call_stack *shared, const path_table *paths, const xh_record *record, c
   uint32_t thread = record->thread;
   uint32_t node = XH_NONE;
   for (; record < end && record->thread == thread; record++) {
-    const frame *top = &stack.frames[stack.height];
+    const running_call *top = &stack.frames[stack.height];
     if (record->kind == XH_RECORD_ENTRY) {
       node = paths ? paths_find_from(paths, node + 1, top->node, record->function) : XH_NONE;
       if (stack.height == stack.max_height || (paths && node == XH_NONE))
@@ -135,29 +137,29 @@ take_run_with_nodes(call_stack *stack, const path_table *paths, const xh_record 
   return take_run(stack, paths, record, end, calls);
 }
 
-static thread_state *state_of(pairer *pairs, uint32_t thread, failure *error) {
-  if (!XH_EXTEND(pairs->threads, (size_t)thread + 1)) {
+static thread_state *state_of(struct pairer *pairer, uint32_t thread, failure *error) {
+  if (!XH_EXTEND(pairer->threads, (size_t)thread + 1)) {
     (void)fail_memory(error);
     return NULL;
   }
-  thread_state *state = &pairs->threads.items[thread];
+  thread_state *state = &pairer->threads.items[thread];
   bool is_ready =
-      state->stack.frames || ((XH_PUSH(pairs->active_threads, thread) || fail_memory(error)) &&
+      state->stack.frames || ((XH_PUSH(pairer->active_threads, thread) || fail_memory(error)) &&
                               stack_grow(&state->stack, error));
   return is_ready ? state : NULL;
 }
 
 // Takes at least one record. Returns the next, or NULL.
-static const xh_record *take_some(pairer *pairs, const xh_record *record, const xh_record *end,
-                                  paired out, failure *error) {
-  thread_state *state = state_of(pairs, record->thread, error);
+static const xh_record *take_some(struct pairer *pairer, const xh_record *record,
+                                  const xh_record *end, paired out, failure *error) {
+  thread_state *state = state_of(pairer, record->thread, error);
   if (!state ||
       !(XH_RESERVE(*out.calls, out.calls->count + (size_t)(end - record)) || fail_memory(error)))
     return NULL;
   const xh_record *next =
-      pairs->paths ? take_run_with_nodes(&state->stack, pairs->paths, record, end, out.calls)
-                   : take_plain_run(&state->stack, record, end, out.calls);
-  if (next == record ? !take_any(pairs, &state->stack, next++, out, error)
+      pairer->paths ? take_run_with_nodes(&state->stack, pairer->paths, record, end, out.calls)
+                    : take_plain_run(&state->stack, record, end, out.calls);
+  if (next == record ? !take_any(pairer, &state->stack, next++, out, error)
                      : !append(out.balanced, record, (size_t)(next - record), error))
     return NULL;
   state->last_time = next[-1].time;
@@ -165,39 +167,39 @@ static const xh_record *take_some(pairer *pairs, const xh_record *record, const 
   return next;
 }
 
-bool pairer_take(pairer *pairs, const record_list *records, paired out, failure *error) {
+bool pairer_take(struct pairer *pairer, const record_list *records, paired out, failure *error) {
   for (size_t at = 0; at < records->count;) {
     const xh_record *record = &records->items[at];
-    const xh_record *next = take_some(pairs, record, records->items + records->count, out, error);
+    const xh_record *next = take_some(pairer, record, records->items + records->count, out, error);
     if (!next)
-      return fail_at_place(error, pairs->input, record->place);
+      return fail_at_place(error, pairer->input, record->place);
     at = (size_t)(next - records->items);
   }
   return true;
 }
 
-bool pairer_end_input(pairer *pairs, paired out, failure *error) {
-  for (size_t i = 0; i < pairs->active_threads.count; i++) {
-    uint32_t thread = pairs->active_threads.items[i];
-    thread_state *state = &pairs->threads.items[thread];
+bool pairer_end_input(struct pairer *pairer, paired out, failure *error) {
+  for (size_t i = 0; i < pairer->active_threads.count; i++) {
+    uint32_t thread = pairer->active_threads.items[i];
+    thread_state *state = &pairer->threads.items[thread];
     xh_record exit = {.time = state->last_time, .place = state->last_place, .thread = thread};
     size_t before = out.calls->count;
-    if (!abandon(pairs, &state->stack, 0, DAMAGE_OPEN, exit, out, error))
-      return fail_at_place(error, pairs->input, exit.place);
-    pairs->has_more_open_calls |=
-        pairs->open_call_count + (out.calls->count - before) > KEPT_OPEN_CALLS;
-    for (size_t at = out.calls->count; at > before && pairs->open_call_count < KEPT_OPEN_CALLS;)
-      pairs->first_open_calls[pairs->open_call_count++] = out.calls->items[--at];
+    if (!abandon(pairer, &state->stack, 0, DAMAGE_OPEN, exit, out, error))
+      return fail_at_place(error, pairer->input, exit.place);
+    pairer->has_more_open_calls |=
+        pairer->open_call_count + (out.calls->count - before) > KEPT_OPEN_CALLS;
+    for (size_t at = out.calls->count; at > before && pairer->open_call_count < KEPT_OPEN_CALLS;)
+      pairer->first_open_calls[pairer->open_call_count++] = out.calls->items[--at];
     stack_deinit(&state->stack);
   }
-  pairs->active_threads.count = 0;
+  pairer->active_threads.count = 0;
   return true;
 }
 
-bool pairer_log_damage(pairer *pairs, repair_log *log, uint32_t input, failure *error) {
+bool pairer_log_damage(struct pairer *pairer, repair_log *log, uint32_t input, failure *error) {
   for (size_t kind = 0; kind < DAMAGE_KINDS; kind++) {
-    xh_repair repair = pairs->damage[kind];
-    pairs->damage[kind].count = 0;
+    xh_repair repair = pairer->damage[kind];
+    pairer->damage[kind].count = 0;
     repair.first_input = input;
     repair.name = damages[kind].name;
     repair.description = damages[kind].description;
@@ -207,9 +209,9 @@ bool pairer_log_damage(pairer *pairs, repair_log *log, uint32_t input, failure *
   return true;
 }
 
-void pairer_deinit(pairer *pairs) {
-  for (size_t i = 0; i < pairs->threads.count; i++)
-    stack_deinit(&pairs->threads.items[i].stack);
-  free(pairs->threads.items);
-  free(pairs->active_threads.items);
+void pairer_deinit(struct pairer *pairer) {
+  for (size_t i = 0; i < pairer->threads.count; i++)
+    stack_deinit(&pairer->threads.items[i].stack);
+  free(pairer->threads.items);
+  free(pairer->active_threads.items);
 }

@@ -2,13 +2,11 @@
 #ifndef ACCOUNTANT_PAIRING_H
 #define ACCOUNTANT_PAIRING_H
 
-#include "accountant/paths.h"
-#include "accountant/repairs.h"
 #include "accountant/stack.h"
+#include "results/lists.h"
+#include "results/paths.h"
+#include "results/repairs.h"
 #include "symbols/symbols.h"
-
-typedef XH_VECTOR(xh_record) record_list;
-typedef XH_VECTOR(xh_call) call_list;
 
 typedef enum damage {
   DAMAGE_UNWOUND,
@@ -33,10 +31,10 @@ typedef struct thread_state {
 enum { KEPT_OPEN_CALLS = 4 };
 
 /* Set the first four members, and zero the rest. */
-typedef struct pairer {
+struct pairer {
   pairing_rules rules;
-  path_table *paths; /* NULL if calls need no node */
-  symbols *names;    /* for errors */
+  path_table *paths;       /* NULL if calls need no node */
+  struct symbols *symbols; /* for errors */
   const xh_input *input;
 
   XH_VECTOR(thread_state) threads;
@@ -45,7 +43,7 @@ typedef struct pairer {
   xh_call first_open_calls[KEPT_OPEN_CALLS];
   size_t open_call_count; /* at most KEPT_OPEN_CALLS */
   bool has_more_open_calls;
-} pairer;
+};
 
 /* Where pairing appends its results. `balanced` may be NULL. */
 typedef struct paired {
@@ -53,11 +51,11 @@ typedef struct paired {
   record_list *balanced;
 } paired;
 
-bool pairer_take(pairer *pairs, const record_list *records, paired out, failure *error);
+bool pairer_take(struct pairer *pairer, const record_list *records, paired out, failure *error);
 /* Ends the calls that are still open, ready for another input. */
-bool pairer_end_input(pairer *pairs, paired out, failure *error);
+bool pairer_end_input(struct pairer *pairer, paired out, failure *error);
 /* Moves the damage counted so far to the log. */
-bool pairer_log_damage(pairer *pairs, repair_log *log, uint32_t input, failure *error);
-void pairer_deinit(pairer *pairs);
+bool pairer_log_damage(struct pairer *pairer, repair_log *log, uint32_t input, failure *error);
+void pairer_deinit(struct pairer *pairer);
 
 #endif

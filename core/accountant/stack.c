@@ -14,14 +14,14 @@ bool stack_grow(call_stack *stack, failure *error) {
   uint32_t bucket_count = max_height < MAX_FUNCTIONS / BUCKETS_PER_FRAME
                               ? max_height * BUCKETS_PER_FRAME
                               : MAX_FUNCTIONS;
-  frame *frames = realloc(stack->frames, ((size_t)max_height + 1) * sizeof *frames);
+  running_call *frames = realloc(stack->frames, ((size_t)max_height + 1) * sizeof *frames);
   if (!frames)
     return fail_memory(error);
   stack->frames = frames;
   uint32_t *buckets = calloc(bucket_count, sizeof *buckets);
   if (!buckets)
     return fail_memory(error);
-  frames[0] = (frame){.node = XH_NONE};
+  frames[0] = (running_call){.node = XH_NONE};
   for (uint32_t height = 1; height <= stack->height; height++) {
     uint32_t *bucket = &buckets[frames[height].function & (bucket_count - 1)];
     frames[height].next_in_bucket = *bucket;

@@ -8,18 +8,19 @@
 #include <xhost/events.h>
 #include <xhost/kit/units.h>
 
-typedef struct frame {
+typedef struct running_call {
   uint64_t start;
   uint64_t in_callees;
   uint32_t function;
   uint32_t node;
   uint32_t next_in_bucket; /* a height, or 0 */
   uint32_t flags;
-} frame;
+} running_call;
 
 /* A zeroed stack has no room yet. */
 typedef struct call_stack {
-  frame *frames; /* frames[0] stands for the caller of roots, and frames[height] is the top */
+  running_call
+      *frames; /* frames[0] stands for the caller of roots, and frames[height] is the top */
   uint32_t *buckets;
   uint32_t bucket_mask;
   uint32_t height;
@@ -46,16 +47,16 @@ static inline void stack_push(call_stack *stack, const xh_record *entry, uint32_
     stack->frames[outer].flags |= XH_CALL_RECURSES;
     flags |= XH_CALL_NESTED;
   }
-  frame *top = &stack->frames[stack->height];
+  running_call *top = &stack->frames[stack->height];
   top->flags &= ~XH_CALL_LEAF;
-  top[1] = (frame){entry->time, 0, function, node, *bucket, flags};
+  top[1] = (running_call){entry->time, 0, function, node, *bucket, flags};
   *bucket = ++stack->height;
 }
 
 /* `end` is not before the top frame's start. */
 static inline void stack_pop(call_stack *stack, uint64_t end, uint32_t flags, uint32_t thread,
                              xh_call *call) {
-  frame *top = &stack->frames[stack->height--];
+  running_call *top = &stack->frames[stack->height--];
   uint64_t duration = end - top->start;
   stack->buckets[top->function & stack->bucket_mask] = top->next_in_bucket;
   top[-1].in_callees = xh_add_saturating(top[-1].in_callees, duration);

@@ -9,6 +9,9 @@ enum {
   MAX_STACK_DEPTH = 1 << 22,
   MAX_THREADS = 1 << 20,
   MAX_FUNCTIONS = 1 << 22,
+  MAX_GROUPS = 1000000, /* frames that --by tells apart by a value; the rest share one */
+  MAX_KEYS = 16,
+  MAX_METRICS = 1 << 14,
   MAX_MODULES = 1 << 16,
   MAX_TREE_NODES = 1 << 24,
   MAX_NAME_BYTES = 1 << 20,

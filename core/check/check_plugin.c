@@ -197,22 +197,21 @@ static bool check_source(checker *check) {
   return true;
 }
 
-static bool names_input(const plan *wanted) {
-  for (size_t i = 0; i < wanted->host.count; i++)
-    if (strcmp(wanted->host.items[i].key, "input") == 0)
+static bool names_input(const struct plan *plan) {
+  for (size_t i = 0; i < plan->host.count; i++)
+    if (strcmp(plan->host.items[i].key, "input") == 0)
       return true;
   return false;
 }
 
 static bool run_checks(checker *check) {
-  plan *wanted = check->tested.wanted;
-  if (wanted->steps.count != 1)
+  struct plan *plan = check->tested.wanted;
+  if (plan->steps.count != 1)
     return fail_usage(&check->error, "--check-plugin checks one plugin at a time");
-  if (!(check->loaded =
-            plan_step_load(wanted->steps.items[0], check->tested.plugins, &check->error)))
+  if (!(check->loaded = plan_step_load(plan->steps.items[0], check->tested.plugins, &check->error)))
     return false;
   check_descriptor(check);
-  if (!(names_input(wanted)                          ? check_input(check, "your input")
+  if (!(names_input(plan)                            ? check_input(check, "your input")
         : check->loaded->head.role == XH_ROLE_SOURCE ? check_source(check)
                                                      : check_analysis(check)))
     return false;
@@ -223,8 +222,8 @@ static bool run_checks(checker *check) {
                                   check->problems, check->problems == 1 ? "" : "s");
 }
 
-int check_plugin(plan *wanted, loader *plugins) {
-  checker check = {.tested = {.wanted = wanted, .plugins = plugins}};
+int check_plugin(struct plan *plan, struct loader *loader) {
+  checker check = {.tested = {.wanted = plan, .plugins = loader}};
   if (run_checks(&check)) {
     print_finding("passed", check.loaded->head.name, "");
     return STATUS_DONE;

@@ -2,10 +2,10 @@
 #ifndef CHECK_CHECK_PLUGIN_H
 #define CHECK_CHECK_PLUGIN_H
 
-#include "cli/plan.h"
+#include "host/plan.h"
 
 /* Checks the plan's one step, and prints the findings. Returns the status for `main` to return, in
  * this process and in each of the children that it starts. */
-int check_plugin(plan *wanted, loader *plugins);
+int check_plugin(struct plan *plan, struct loader *loader);
 
 #endif

@@ -1,8 +1,8 @@
 #include "check/specimen.h"
 
-#include "input/reader.h"
-
+#include <string.h>
 #include <xhost/kit/feed.h>
+#include <xhost/kit/map.h>
 
 enum { SERVE, REQUEST, PARSE, CHECKSUM, REHASH, COMPILED, AWKWARD = COMPILED, FUNCTIONS };
 enum { THREADS = 3, READS = 24, REQUESTS_PER_READ = 25, SLOW_EVERY = 97, SAMPLES_PER_READ = 50 };
@@ -117,8 +117,7 @@ static int32_t specimen_open(void *state, const xh_feed *feed, xh_format *format
   self->has_samples = starts_with(feed->probe, SPECIMEN_SAMPLES);
   self->module = feed->module(feed, path, NULL);
   for (size_t i = 0; i < COMPILED; i++) {
-    if (!symbols_find_symbol(((const reader *)feed)->study->names, self->module, compiled[i],
-                             &self->addresses[i]))
+    if (feed->find_symbol(feed, self->module, compiled[i], &self->addresses[i]) != XH_OK)
       return xh_feed_fail(feed, XH_NO_PLACE,
                           "%s is missing or stripped; it is packaged in xhost-trace-dev", path);
     self->functions[i] = feed->function_at(feed, self->module, self->addresses[i]);
@@ -132,5 +131,8 @@ static int32_t specimen_open(void *state, const xh_feed *feed, xh_format *format
 }
 
 const xh_source specimen_source = {
-    XH_SOURCE_HEAD("specimen", specimen, "the built-in input of --check-plugin"), specimen_probe,
-    specimen_open, specimen_read, NULL};
+    .head = XH_SOURCE_HEAD("specimen", specimen, "the built-in input of --check-plugin"),
+    .probe = specimen_probe,
+    .open = specimen_open,
+    .read = specimen_read,
+};

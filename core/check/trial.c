@@ -4,8 +4,8 @@
 #include "base/scratch.h"
 #include "check/disguise.h"
 #include "check/specimen.h"
-#include "cli/options.h"
 #include "host/job.h"
+#include "host/options.h"
 
 #include <errno.h>
 #include <sys/wait.h>
@@ -38,43 +38,43 @@ static bool use_built_in_input(subject *tested, const loaded_plugin *loaded, fai
 }
 
 // It runs with the same options, but writes nowhere.
-static bool add_twin(plan *wanted, const loaded_plugin *loaded, failure *error) {
-  const plan_step *step = wanted->steps.items[0];
-  plan_step *twin = plan_add_step(wanted, step->plugin, error);
+static bool add_twin(struct plan *plan, const loaded_plugin *loaded, failure *error) {
+  const plan_step *step = plan->steps.items[0];
+  plan_step *twin = plan_add_step(plan, step->plugin, error);
   for (size_t i = 0; twin && i < step->settings.count; i++)
-    if (!plan_set_from(wanted, twin, step->settings.items[i], error))
+    if (!plan_set_from(plan, twin, step->settings.items[i], error))
       return false;
   XH_EACH (xh_option, option, loaded->options) {
     if (twin && option->type == XH_OUTPUT_PATH && (is_set(step, option->name) || option->initial) &&
-        !plan_set(wanted, twin, option->name, "/dev/null", error))
+        !plan_set(plan, twin, option->name, "/dev/null", error))
       return false;
   }
   return twin != NULL;
 }
 
 static bool arrange(const trial *conditions, subject *tested, failure *error) {
-  plan *wanted = tested->wanted;
+  struct plan *plan = tested->wanted;
   loaded_plugin *loaded =
-      (loaded_plugin *)plan_step_load(wanted->steps.items[0], tested->plugins, error);
+      (loaded_plugin *)plan_step_load(plan->steps.items[0], tested->plugins, error);
   if (!loaded || (tested->input && !use_built_in_input(tested, loaded, error)) ||
-      !plan_set(wanted, NULL, "jobs", conditions->jobs, error) ||
-      !plan_set(wanted, NULL, "quiet", "true", error))
+      !plan_set(plan, NULL, "jobs", conditions->jobs, error) ||
+      !plan_set(plan, NULL, "quiet", "true", error))
     return false;
   if (loaded->head.role == XH_ROLE_SOURCE)
-    return plan_add_step(wanted, "tree", error) != NULL;
+    return plan_add_step(plan, "tree", error) != NULL;
   disguise_host(&loaded->plugin, conditions->disguises);
-  return plan_set(wanted, wanted->steps.items[0], "output", "-", error) &&
-         (!conditions->has_twin || add_twin(wanted, loaded, error));
+  return plan_set(plan, plan->steps.items[0], "output", "-", error) &&
+         (!conditions->has_twin || add_twin(plan, loaded, error));
 }
 
 static int run_in_child(const trial *conditions, subject *tested) {
   failure error = {0};
-  job work = {0};
+  struct job job = {0};
   int status = arrange(conditions, tested, &error) &&
-                       job_prepare(&work, tested->wanted, tested->plugins, &error)
-                   ? job_run(&work)
+                       job_prepare(&job, tested->wanted, tested->plugins, &error)
+                   ? job_run(&job)
                    : report_failure(&error);
-  job_deinit(&work);
+  job_deinit(&job);
   return status;
 }
 

@@ -2,7 +2,7 @@
 #ifndef CHECK_TRIAL_H
 #define CHECK_TRIAL_H
 
-#include "cli/plan.h"
+#include "host/plan.h"
 
 #include <xhost/kit/write.h>
 
@@ -22,8 +22,8 @@ typedef struct outcome {
 } outcome;
 
 typedef struct subject {
-  plan *wanted; /* its first step is the plugin */
-  loader *plugins;
+  struct plan *wanted; /* its first step is the plugin */
+  struct loader *plugins;
   const char *input; /* a built-in one; NULL to take the plan's */
   /* Set in the child when its trial is over. It must then return this from `main`. */
   bool is_child;

@@ -2,7 +2,7 @@
 #ifndef CLI_ACTIONS_H
 #define CLI_ACTIONS_H
 
-#include "cli/plan.h"
+#include "host/plan.h"
 
 typedef struct host_action {
   xh_option option;

@@ -2,17 +2,18 @@
 
 #include "cli/actions.h"
 #include "cli/config.h"
-#include "cli/host_options.h"
-#include "cli/options.h"
-#include "cli/values.h"
+#include "host/host_options.h"
+#include "host/options.h"
+#include "host/sources.h"
+#include "host/values.h"
 
 #include <string.h>
 #include <unistd.h>
 
 typedef struct parser {
   char **words; // those that are left
-  plan *wanted;
-  loader *plugins;
+  struct plan *wanted;
+  struct loader *plugins;
   failure *error;
   plan_step *step; // whose options are being read
   xh_array step_options;
@@ -32,7 +33,7 @@ static const char *value_at(char **words, const char *name) {
 
 // The config file and the plugin folders decide how the other words read, wherever they stand.
 static bool look_ahead(parser *line) {
-  plan *wanted = line->wanted;
+  struct plan *plan = line->wanted;
   const char *config = NULL;
   for (char **at = line->words; *at && strcmp(*at, "--") != 0; at++) {
     const char *folder = value_at(at, "--plugin-dir");
@@ -43,15 +44,15 @@ static bool look_ahead(parser *line) {
     config = config ? config : value_at(at, "--config");
     line->names_plugins |= value_at(at, "--plugin") != NULL;
   }
-  if (config && !line->only_describes && !config_read(config, wanted, line->error))
+  if (config && !line->only_describes && !config_read(config, plan, line->error))
     return false;
-  line->config_steps = wanted->steps.count;
+  line->config_steps = plan->steps.count;
   bool takes_folders_from_file = line->plugins->folders.count == 0;
-  for (size_t i = 0; takes_folders_from_file && i < wanted->host.count; i++) {
-    const setting *given = &wanted->host.items[i];
+  for (size_t i = 0; takes_folders_from_file && i < plan->host.count; i++) {
+    const setting *given = &plan->host.items[i];
     if (strcmp(given->key, "plugin-dir") != 0)
       continue;
-    const char *folder = path_from(given->from, given->value, &wanted->text);
+    const char *folder = path_from(given->from, given->value, &plan->text);
     if (!(folder ? loader_add_folder(line->plugins, folder, line->error)
                  : fail_memory(line->error)))
       return false;
@@ -142,6 +143,8 @@ static bool find_option(parser *line, const char *name, char letter, found_optio
   if (!enter_implied_plugin(line))
     return false;
   *found = look_up(line, name, letter);
+  if (!found->option && name)
+    found->option = sources_find_option(line->plugins, name);
   return true;
 }
 
@@ -194,8 +197,8 @@ static bool read_long_option(parser *line, const char *word) {
     return false;
   if (look_up(line, name, 0).option)
     return take_value(line, look_up(line, name, 0), value);
-  if (found.option && found.option->type == XH_FLAG)
-    return take_value(line, found, "false");
+  if (found.option && (!is_negated || found.option->type == XH_FLAG))
+    return take_value(line, found, is_negated ? "false" : value);
   return refuse_option(line, flag, name);
 }
 
@@ -249,18 +252,18 @@ static bool read_operand(parser *line, const char *word) {
   return plan_set(line->wanted, NULL, "input", word, line->error);
 }
 
-bool command_line_read(char **words, plan *wanted, loader *plugins, failure *error) {
-  parser line = {.words = words, .wanted = wanted, .plugins = plugins, .error = error};
-  if (!*words)
+bool command_line_read(char **words, struct plan *plan, struct loader *loader, failure *error) {
+  parser line = {.words = words, .wanted = plan, .plugins = loader, .error = error};
+  if (!*words && access("perf.data", F_OK) != 0)
     return fail_usage(error, "nothing to do; try `xhost -m PROGRAM TRACE`, or `xhost --help`");
-  line.only_describes = strcmp(*words, "--describe") == 0;
+  line.only_describes = *words && strcmp(*words, "--describe") == 0;
   if (line.only_describes)
-    wanted->action = ACTION_DESCRIBE;
+    plan->action = ACTION_DESCRIBE;
   bool is_good = look_ahead(&line);
-  for (bool has_options = true; is_good && *line.words && wanted->action != ACTION_HELP;) {
+  for (bool has_options = true; is_good && *line.words && plan->action != ACTION_HELP;) {
     const char *word = *line.words++;
     if (!has_options)
-      is_good = plan_set(wanted, NULL, "input", word, error);
+      is_good = plan_set(plan, NULL, "input", word, error);
     else if (strcmp(word, "--") == 0)
       has_options = false;
     else if (word[0] != '-' || !word[1])

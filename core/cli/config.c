@@ -21,7 +21,7 @@
 enum { LONGEST_HEADING = 49, LONGEST_KEY = 100 }; // inih cuts longer headings
 
 typedef struct config_file {
-  plan *wanted;
+  struct plan *wanted;
   failure *error;
   origin at;
   char *rest;  // of the text; NULL at its end
@@ -210,9 +210,9 @@ static bool load_text(const char *path, char *text, failure *error) {
   return true;
 }
 
-bool config_read(const char *path, plan *wanted, failure *error) {
+bool config_read(const char *path, struct plan *plan, failure *error) {
   char *text = malloc(MAX_CONFIG_BYTES + 1);
-  config_file file = {.wanted = wanted, .error = error, .at = {path, 0}, .rest = text};
+  config_file file = {.wanted = plan, .error = error, .at = {path, 0}, .rest = text};
   if (text ? load_text(path, text, error) : fail_memory(error)) {
     file.rest += xh_byte_order_mark(text, strlen(text));
     if (ini_parse_stream(next_line, &file, on_key, &file) != 0)

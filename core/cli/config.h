@@ -5,9 +5,9 @@
 #include "host/job.h"
 
 /* `path` must outlive the plan. Keys and values are checked later, against the declarations. */
-bool config_read(const char *path, plan *wanted, failure *error);
+bool config_read(const char *path, struct plan *plan, failure *error);
 
 /* Writes a file that repeats the job from any folder. */
-bool config_print(xh_output *out, const plan *wanted, job *work, failure *error);
+bool config_print(xh_output *out, const struct plan *plan, struct job *job, failure *error);
 
 #endif

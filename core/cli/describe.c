@@ -1,8 +1,9 @@
 #include "cli/describe.h"
 
 #include "cli/actions.h"
-#include "cli/host_options.h"
 #include "compat/compat.h"
+#include "host/host_options.h"
+#include "host/sources.h"
 
 #include <xhost/kit/escape.h>
 
@@ -41,10 +42,9 @@ static void put_options(xh_output *out, const char *kind, xh_array options) {
   }
 }
 
-static void put_plugins(xh_output *out, loader *plugins) {
-  loader_load_all(plugins);
-  for (size_t i = 0; i < plugins->loaded.count; i++) {
-    const xh_head *head = &plugins->loaded.items[i]->head;
+static void put_plugins(xh_output *out, const struct loader *loader) {
+  for (size_t i = 0; i < loader->loaded.count; i++) {
+    const xh_head *head = &loader->loaded.items[i]->head;
     xh_put(out, head->role == XH_ROLE_SOURCE ? "source" : "plugin");
     put_field(out, head->name);
     put_field(out, head->summary);
@@ -52,18 +52,22 @@ static void put_plugins(xh_output *out, loader *plugins) {
   }
 }
 
-bool describe(xh_output *out, const plan *wanted, loader *plugins, failure *error) {
-  if (wanted->steps.count) {
+bool describe(xh_output *out, const struct plan *plan, struct loader *loader, failure *error) {
+  if (plan->steps.count) {
     const loaded_plugin *last =
-        plan_step_load(wanted->steps.items[wanted->steps.count - 1], plugins, error);
+        plan_step_load(plan->steps.items[plan->steps.count - 1], loader, error);
     if (!last)
       return false;
     put_options(out, "option", last->options);
   }
   put_options(out, "host-option", (xh_array)XH_ARRAY(plugin_option));
   put_options(out, "host-option", host_option_table());
+  loader_load_all(loader);
+  const xh_source *source;
+  for (size_t i = 0; (source = sources_at(loader, i)); i++)
+    put_options(out, "host-option", source->options);
   put_options(out, "action", host_action_table());
-  put_plugins(out, plugins);
+  put_plugins(out, loader);
   for (const translator *const *next = translators; *next; next++)
     xh_printf(out, "tool\t%s\t%s's own command line\n", (*next)->tool, (*next)->tool);
   return true;

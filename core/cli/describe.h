@@ -3,11 +3,11 @@
 #ifndef CLI_DESCRIBE_H
 #define CLI_DESCRIBE_H
 
-#include "cli/plan.h"
+#include "host/plan.h"
 
 #include <xhost/output.h>
 
 /* Has the options of the plan's last plugin, if it has any plugin. */
-bool describe(xh_output *out, const plan *wanted, loader *plugins, failure *error);
+bool describe(xh_output *out, const struct plan *plan, struct loader *loader, failure *error);
 
 #endif

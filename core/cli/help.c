@@ -2,9 +2,9 @@
 
 #include "base/message.h"
 #include "cli/actions.h"
-#include "cli/host_options.h"
-#include "cli/values.h"
-#include "input/sources.h"
+#include "host/host_options.h"
+#include "host/sources.h"
+#include "host/values.h"
 
 #include <xhost/kit/names.h>
 
@@ -69,16 +69,16 @@ static void put_options(xh_output *out, xh_array options) {
   }
 }
 
-static void put_plugins(xh_output *out, loader *plugins, uint32_t role) {
-  loader_load_all(plugins);
-  for (size_t i = 0; i < plugins->loaded.count; i++) {
-    const xh_head *head = &plugins->loaded.items[i]->head;
+static void put_plugins(xh_output *out, struct loader *loader, uint32_t role) {
+  loader_load_all(loader);
+  for (size_t i = 0; i < loader->loaded.count; i++) {
+    const xh_head *head = &loader->loaded.items[i]->head;
     if (head->role == role)
       put_entry(out, head->name, SUMMARY_COLUMN, head->summary);
   }
 }
 
-void help_for_host(xh_output *out, loader *plugins) {
+void help_for_host(xh_output *out, struct loader *loader) {
   xh_put(out,
          "xhost reads function traces and perf samples once, and feeds them to plugins.\n\n"
          "Usage:\n"
@@ -89,9 +89,12 @@ void help_for_host(xh_output *out, loader *plugins) {
          "  xhost llvm-xray|llvm-bolt-heatmap|create_llvm_prof|create_gcov ...\n\n"
          "Formats are recognised by content, and - is standard input.\n\n"
          "Plugins:\n");
-  put_plugins(out, plugins, XH_ROLE_ANALYSIS);
+  put_plugins(out, loader, XH_ROLE_ANALYSIS);
   xh_put(out, "\nHost options, which go anywhere:\n");
   put_options(out, host_option_table());
+  const xh_source *source;
+  for (size_t i = 0; (source = sources_at(loader, i)); i++)
+    put_options(out, source->options);
   xh_put(out, "\nInstead of a run:\n");
   put_options(out, host_action_table());
   xh_put(out, "\nExit status: 0 done, 1 failed, 2 wrong usage, 3 diff found a regression.\n");
@@ -102,6 +105,8 @@ void help_for_plugin(xh_output *out, const loaded_plugin *loaded) {
   xh_printf(out, "xhost %s: %s\n\n", head->name, head->summary ? head->summary : "");
   if (head->role == XH_ROLE_SOURCE) {
     xh_put(out, "This plugin reads an input format. It is chosen by the input's content.\n");
+    xh_put(out, loaded->options.count ? "\nOptions, which go anywhere:\n" : "");
+    put_options(out, loaded->options);
     return;
   }
   xh_printf(out, "Usage: xhost %s [OPTIONS] INPUT...\n\n", head->name);
@@ -114,16 +119,16 @@ void help_for_plugin(xh_output *out, const loaded_plugin *loaded) {
   xh_put(out, "\n`xhost --help` has the host's options, such as -m BINARY and the filters.\n");
 }
 
-void help_list_plugins(xh_output *out, loader *plugins) {
+void help_list_plugins(xh_output *out, struct loader *loader) {
   xh_put(out, "Plugins:\n");
-  put_plugins(out, plugins, XH_ROLE_ANALYSIS);
+  put_plugins(out, loader, XH_ROLE_ANALYSIS);
   xh_put(out, "\nInput formats:\n");
   xh_array sources = built_in_sources();
   for (uint32_t i = 0; i < sources.count; i++) {
     const xh_source *source = *(const xh_source *const *)xh_item(sources, i);
     put_entry(out, source->head.name, SUMMARY_COLUMN, source->head.summary);
   }
-  put_plugins(out, plugins, XH_ROLE_SOURCE);
-  for (size_t i = 0; i < plugins->complaints.count; i++)
-    message(XH_WARNING, "%s", plugins->complaints.items[i]);
+  put_plugins(out, loader, XH_ROLE_SOURCE);
+  for (size_t i = 0; i < loader->complaints.count; i++)
+    message(XH_WARNING, "%s", loader->complaints.items[i]);
 }

@@ -1,7 +1,7 @@
 // The fdr-dump command: prints the records of FDR logs as they are stored, in llvm-xray's layout.
 #include "host/services.h"
 #include "input/file.h"
-#include "input/xray/fdr_buffers.h"
+#include "xray/fdr_buffers.h"
 
 #include <inttypes.h>
 #include <xhost/kit/feed.h>

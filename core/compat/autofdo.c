@@ -45,48 +45,50 @@ typedef struct autofdo_tool {
   const char *purpose;
   const llvm_option *options;
   const char *default_binary;
-  bool (*set_output)(const llvm_line *line, plan *wanted, plan_step *step, failure *error);
+  bool (*set_output)(const llvm_line *line, struct plan *wanted, plan_step *step, failure *error);
 } autofdo_tool;
 
-static bool set_llvm_output(const llvm_line *line, plan *wanted, plan_step *step, failure *error) {
+static bool set_llvm_output(const llvm_line *line, struct plan *plan, plan_step *step,
+                            failure *error) {
   const char *path = llvm_value(line, "out", "");
   const char *format = llvm_value(line, "format", "text");
   if (!*path)
     return fail_usage(error, "name the profile to write with --out");
   if (strcmp(format, "text") != 0)
     message(XH_NOTE, "writing %s as text instead of %s; clang reads both alike", path, format);
-  return plan_set(wanted, step, "output", path, error);
+  return plan_set(plan, step, "output", path, error);
 }
 
-static bool set_gcov_output(const llvm_line *line, plan *wanted, plan_step *step, failure *error) {
-  return plan_set(wanted, step, "format", "gcc", error) &&
-         plan_set(wanted, step, "gcov-version", llvm_value(line, "gcov_version", "2"), error) &&
-         plan_set(wanted, step, "output", llvm_value(line, "gcov", "fbdata.afdo"), error);
+static bool set_gcov_output(const llvm_line *line, struct plan *plan, plan_step *step,
+                            failure *error) {
+  return plan_set(plan, step, "format", "gcc", error) &&
+         plan_set(plan, step, "gcov-version", llvm_value(line, "gcov_version", "2"), error) &&
+         plan_set(plan, step, "output", llvm_value(line, "gcov", "fbdata.afdo"), error);
 }
 
-static bool pass_on(const llvm_given *given, plan *wanted, plan_step *step, failure *error) {
+static bool pass_on(const llvm_given *given, struct plan *plan, plan_step *step, failure *error) {
   if (!given->option)
     return fail_usage(error,
                       "'%s' is no option; name the recording with --profile, and give a "
                       "switch its value as in --use_lbr=false",
                       given->value);
   if (llvm_given_is(given, "use_lbr"))
-    return plan_set(wanted, step, "use-lbr", given->value, error);
+    return plan_set(plan, step, "use-lbr", given->value, error);
   if (llvm_given_is(given, "nouse_lbr"))
-    return plan_set(wanted, step, "use-lbr", "false", error);
+    return plan_set(plan, step, "use-lbr", "false", error);
   return !llvm_given_is(given, "sample_threshold_frac") ||
-         plan_set(wanted, step, "threshold-fraction", given->value, error);
+         plan_set(plan, step, "threshold-fraction", given->value, error);
 }
 
-static bool fill_plan(const autofdo_tool *tool, const llvm_line *line, plan *wanted,
+static bool fill_plan(const autofdo_tool *tool, const llvm_line *line, struct plan *plan,
                       failure *error) {
-  plan_step *step = plan_add_step(wanted, "autofdo", error);
+  plan_step *step = plan_add_step(plan, "autofdo", error);
   for (size_t i = 0; step && i < line->given.count; i++)
-    if (!pass_on(&line->given.items[i], wanted, step, error))
+    if (!pass_on(&line->given.items[i], plan, step, error))
       return false;
-  return step && tool->set_output(line, wanted, step, error) &&
-         plan_set(wanted, NULL, "input", llvm_value(line, "profile", "perf.data"), error) &&
-         plan_set(wanted, NULL, "binary", llvm_value(line, "binary", tool->default_binary), error);
+  return step && tool->set_output(line, plan, step, error) &&
+         plan_set(plan, NULL, "input", llvm_value(line, "profile", "perf.data"), error) &&
+         plan_set(plan, NULL, "binary", llvm_value(line, "binary", tool->default_binary), error);
 }
 
 static void put_help(const autofdo_tool *tool, xh_output *out) {
@@ -96,34 +98,34 @@ static void put_help(const autofdo_tool *tool, xh_output *out) {
   llvm_put_help(out, shared_options);
 }
 
-static bool translate(const autofdo_tool *tool, char **words, plan *wanted, xh_output *out,
+static bool translate(const autofdo_tool *tool, char **words, struct plan *plan, xh_output *out,
                       failure *error) {
   const llvm_option *const tables[] = {tool->options, shared_options, NULL};
-  llvm_line line = {.tables = tables, .text = &wanted->text};
+  llvm_line line = {.tables = tables, .text = &plan->text};
   bool is_good = llvm_line_read(&line, words, error);
   if (is_good && (llvm_is_on(&line, "help") || llvm_is_on(&line, "helpshort"))) {
     put_help(tool, out);
-    wanted->action = ACTION_NONE;
+    plan->action = ACTION_NONE;
   } else if (is_good && llvm_is_on(&line, "version")) {
-    wanted->action = ACTION_VERSION;
+    plan->action = ACTION_VERSION;
   } else {
-    is_good = is_good && fill_plan(tool, &line, wanted, error);
+    is_good = is_good && fill_plan(tool, &line, plan, error);
   }
   free(line.given.items);
   return is_good;
 }
 
-static bool translate_llvm_prof(char **words, plan *wanted, xh_output *out, failure *error) {
+static bool translate_llvm_prof(char **words, struct plan *plan, xh_output *out, failure *error) {
   static const autofdo_tool tool = {"create_llvm_prof",
                                     "Makes a profile for clang's -fprofile-sample-use.",
                                     llvm_prof_options, "a.out", set_llvm_output};
-  return translate(&tool, words, wanted, out, error);
+  return translate(&tool, words, plan, out, error);
 }
 
-static bool translate_gcov(char **words, plan *wanted, xh_output *out, failure *error) {
+static bool translate_gcov(char **words, struct plan *plan, xh_output *out, failure *error) {
   static const autofdo_tool tool = {"create_gcov", "Makes a profile for GCC's -fauto-profile.",
                                     gcov_options, "data.binary", set_gcov_output};
-  return translate(&tool, words, wanted, out, error);
+  return translate(&tool, words, plan, out, error);
 }
 
 const translator create_llvm_prof_translator = {"create_llvm_prof", translate_llvm_prof};

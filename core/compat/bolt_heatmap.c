@@ -43,7 +43,7 @@ static void put_help(xh_output *out) {
   llvm_put_help(out, host_options);
 }
 
-static bool set_files(const llvm_line *line, plan *wanted, failure *error) {
+static bool set_files(const llvm_line *line, struct plan *plan, failure *error) {
   const char *binary = NULL, *profile = llvm_value(line, "p", NULL);
   for (size_t i = 0; i < line->given.count; i++) {
     const llvm_given *given = &line->given.items[i];
@@ -55,33 +55,33 @@ static bool set_files(const llvm_line *line, plan *wanted, failure *error) {
     return fail_usage(error, "give the binary; --help shows how");
   if (!profile)
     return fail_usage(error, "give the recording with -p");
-  return plan_set(wanted, NULL, "binary", binary, error) &&
-         plan_set(wanted, NULL, "input", profile, error);
+  return plan_set(plan, NULL, "binary", binary, error) &&
+         plan_set(plan, NULL, "input", profile, error);
 }
 
-static bool act(const llvm_line *line, plan *wanted, xh_output *out, failure *error) {
+static bool act(const llvm_line *line, struct plan *plan, xh_output *out, failure *error) {
   if (llvm_is_on(line, "help")) {
-    wanted->action = ACTION_NONE;
+    plan->action = ACTION_NONE;
     put_help(out);
     return true;
   }
   if (llvm_is_on(line, "version")) {
-    wanted->action = ACTION_VERSION;
+    plan->action = ACTION_VERSION;
     return true;
   }
-  plan_step *step = plan_add_step(wanted, "heatmap", error);
-  return step && set_files(line, wanted, error) &&
-         plan_set(wanted, step, "bolt-layout", "true", error) &&
-         plan_set(wanted, step, "output", llvm_value(line, "o", "-"), error) &&
-         plan_set(wanted, step, "ignore-branches", llvm_value(line, "ba", "false"), error) &&
-         llvm_pass_on(line, plugin_options, wanted, step, error) &&
-         llvm_pass_on(line, host_options, wanted, NULL, error);
+  plan_step *step = plan_add_step(plan, "heatmap", error);
+  return step && set_files(line, plan, error) &&
+         plan_set(plan, step, "bolt-layout", "true", error) &&
+         plan_set(plan, step, "output", llvm_value(line, "o", "-"), error) &&
+         plan_set(plan, step, "ignore-branches", llvm_value(line, "ba", "false"), error) &&
+         llvm_pass_on(line, plugin_options, plan, step, error) &&
+         llvm_pass_on(line, host_options, plan, NULL, error);
 }
 
-static bool translate(char **words, plan *wanted, xh_output *out, failure *error) {
+static bool translate(char **words, struct plan *plan, xh_output *out, failure *error) {
   const llvm_option *const tables[] = {own_options, plugin_options, host_options, NULL};
-  llvm_line line = {.tables = tables, .text = &wanted->text};
-  bool ok = llvm_line_read(&line, words, error) && act(&line, wanted, out, error);
+  llvm_line line = {.tables = tables, .text = &plan->text};
+  bool ok = llvm_line_read(&line, words, error) && act(&line, plan, out, error);
   free(line.given.items);
   return ok;
 }

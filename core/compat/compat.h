@@ -2,7 +2,7 @@
 #ifndef COMPAT_COMPAT_H
 #define COMPAT_COMPAT_H
 
-#include "cli/plan.h"
+#include "host/plan.h"
 
 #include <xhost/output.h>
 
@@ -10,7 +10,7 @@ typedef struct translator {
   const char *tool;
   /* `words` follow the tool's name, and end with NULL. For --help it writes to `out` and sets
    * ACTION_NONE. Any failure gives status 1, as in those tools. */
-  bool (*translate)(char **words, plan *wanted, xh_output *out, failure *error);
+  bool (*translate)(char **words, struct plan *wanted, xh_output *out, failure *error);
 } translator;
 
 /* Ends with NULL. */

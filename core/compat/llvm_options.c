@@ -1,7 +1,7 @@
 #include "compat/llvm_options.h"
 
 #include "base/limits.h"
-#include "cli/values.h"
+#include "host/values.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -171,11 +171,11 @@ bool llvm_is_on(const llvm_line *line, const char *name) {
   return strcmp(llvm_value(line, name, "false"), "true") == 0;
 }
 
-bool llvm_pass_on(const llvm_line *line, const llvm_option *table, plan *wanted, plan_step *step,
-                  failure *error) {
+bool llvm_pass_on(const llvm_line *line, const llvm_option *table, struct plan *plan,
+                  plan_step *step, failure *error) {
   for (const llvm_option *option = table; option->names; option++) {
     const char *value = llvm_value(line, option->names, NULL);
-    if (value && !plan_set(wanted, step, option->names, value, error))
+    if (value && !plan_set(plan, step, option->names, value, error))
       return false;
   }
   return true;

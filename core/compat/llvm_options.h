@@ -5,7 +5,7 @@
 
 #include "base/arena.h"
 #include "base/failure.h"
-#include "cli/plan.h"
+#include "host/plan.h"
 
 #include <xhost/kit/vector.h>
 #include <xhost/output.h>
@@ -41,8 +41,8 @@ const llvm_given *llvm_last(const llvm_line *line, const char *name);
 const char *llvm_value(const llvm_line *line, const char *name, const char *otherwise);
 bool llvm_is_on(const llvm_line *line, const char *name);
 /* Sets those of `table` that were given, under their own names, as plan_set does. */
-bool llvm_pass_on(const llvm_line *line, const llvm_option *table, plan *wanted, plan_step *step,
-                  failure *error);
+bool llvm_pass_on(const llvm_line *line, const llvm_option *table, struct plan *plan,
+                  plan_step *step, failure *error);
 
 void llvm_put_help(xh_output *out, const llvm_option *table);
 

@@ -74,35 +74,35 @@ static bool set_common_options(xray_request request) {
                   request.error);
 }
 
-static bool act(const llvm_line *line, const xray_subcommand *command, plan *wanted, xh_output *out,
-                failure *error) {
+static bool act(const llvm_line *line, const xray_subcommand *command, struct plan *plan,
+                xh_output *out, failure *error) {
   if (llvm_is_on(line, "version")) {
-    wanted->action = ACTION_VERSION;
+    plan->action = ACTION_VERSION;
     return true;
   }
   if (llvm_is_on(line, "help") || (!command && line->given.count == 0)) {
-    wanted->action = ACTION_NONE;
+    plan->action = ACTION_NONE;
     command ? put_help(out, command) : put_overview(out);
     return true;
   }
   if (!command)
     return fail_usage(error, "a subcommand must come first; --help lists them");
-  xray_request request = {line, wanted, plan_add_step(wanted, command->name, error), error,
+  xray_request request = {line, plan, plan_add_step(plan, command->name, error), error,
                           count_inputs(line)};
   return request.step && set_inputs(request, command) && set_common_options(request) &&
          command->translate(request);
 }
 
-static bool translate(char **words, plan *wanted, xh_output *out, failure *error) {
+static bool translate(char **words, struct plan *plan, xh_output *out, failure *error) {
   static const llvm_option no_options[] = {{0}};
   const xray_subcommand *command = find_subcommand(*words);
   if (!command && *words && **words != '-')
     return fail_usage(error, "unknown subcommand '%s'; --help lists them", *words);
   const llvm_option *const tables[] = {command ? command->options : no_options, common_options,
                                        xhost_options, NULL};
-  llvm_line line = {.tables = tables, .text = &wanted->text};
+  llvm_line line = {.tables = tables, .text = &plan->text};
   bool ok = llvm_line_read(&line, command ? words + 1 : words, error) &&
-            act(&line, command, wanted, out, error);
+            act(&line, command, plan, out, error);
   free(line.given.items);
   return ok;
 }

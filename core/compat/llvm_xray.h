@@ -10,7 +10,7 @@ extern const translator llvm_xray_translator;
 /* A command line that has been read, and the plan that it becomes. */
 typedef struct xray_request {
   const llvm_line *line;
-  plan *wanted;
+  struct plan *wanted;
   plan_step *step;
   failure *error;
   size_t input_count;

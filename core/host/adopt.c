@@ -1,7 +1,7 @@
 #include "host/adopt.h"
 
 #include "base/sized.h"
-#include "cli/values.h"
+#include "host/values.h"
 
 static bool is_name(const char *name) {
   return name && *name && *name != '-' &&
@@ -38,16 +38,36 @@ static bool check_option(const xh_option *options, size_t index, size_t state_si
   return true;
 }
 
-static bool adopt_options(loaded_plugin *adopted, arena *storage, failure *error) {
-  xh_array declared = adopted->plugin.options;
+// Returns the copies, with room for one more, or NULL.
+static xh_option *copy_options(xh_array declared, size_t state_size, arena *storage,
+                               failure *error) {
   xh_option *options = arena_take(storage, ((size_t)declared.count + 1) * sizeof *options);
   if (!options)
-    return fail_memory(error);
-  for (uint32_t i = 0; i < declared.count; i++) {
+    (void)fail_memory(error);
+  for (uint32_t i = 0; options && i < declared.count; i++) {
     COPY_ITEM(&options[i], declared, i);
-    if (!check_option(options, i, adopted->head.state_size, error))
-      return false;
+    if (!check_option(options, i, state_size, error))
+      return NULL;
+    if (strstr(options[i].name, "binary")) // as ABI 1.0 promised
+      options[i].flags |= XH_OPTION_BINARY;
   }
+  return options;
+}
+
+static bool adopt_source(loaded_plugin *adopted, arena *storage, failure *error) {
+  xh_source *source = &adopted->source;
+  if (!source->probe || !source->open || !source->read)
+    return fail(error, "a source needs `probe`, `open` and `read`");
+  xh_option *options = copy_options(source->options, source->head.state_size, storage, error);
+  adopted->options = source->options = xh_array_of(options, source->options.count, sizeof *options);
+  return options;
+}
+
+static bool adopt_options(loaded_plugin *adopted, arena *storage, failure *error) {
+  xh_array declared = adopted->plugin.options;
+  xh_option *options = copy_options(declared, adopted->head.state_size, storage, error);
+  if (!options)
+    return false;
   uint32_t alignment = sizeof(const char *);
   adopted->output_offset = (adopted->head.state_size + alignment - 1) / alignment * alignment;
   options[declared.count] =
@@ -72,8 +92,7 @@ bool adopt_descriptor(const xh_head *head, loaded_plugin *adopted, arena *storag
   *adopted = (loaded_plugin){.original = head};
   if (head->role == XH_ROLE_SOURCE) {
     copy_sized(&adopted->source, sizeof adopted->source, head, head->size);
-    return (adopted->source.probe && adopted->source.open && adopted->source.read) ||
-           fail(error, "a source needs `probe`, `open` and `read`");
+    return adopt_source(adopted, storage, error);
   }
   if (head->role != XH_ROLE_ANALYSIS)
     return fail(error, "it has role %u, which needs a newer xhost", head->role);

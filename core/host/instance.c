@@ -1,9 +1,10 @@
 #include "host/instance.h"
 
 #include "base/message.h"
-#include "cli/values.h"
+#include "base/read_files.h"
+#include "base/signals.h"
 #include "host/services.h"
-#include "host/signals.h"
+#include "host/values.h"
 
 #include <string.h>
 #include <xhost/kit/report.h>
@@ -93,10 +94,10 @@ static bool make_workers(instance *self, unsigned count) {
   return true;
 }
 
-void instance_start(instance *self, analysis *study) {
+void instance_start(instance *self, struct analysis *analysis) {
   const xh_plugin *plugin = &self->loaded->plugin;
   xh_subscription subscription = {sizeof subscription, plugin->wants, plugin->needs};
-  self->view = (host_view){services_host(), self, study, 0, NULL};
+  self->view = (host_view){services_host(), self, analysis, 0, NULL};
   const char *outer = signals_blame(self->label);
   int32_t status =
       plugin->start ? plugin->start(self->state, &self->view.host, &subscription) : XH_OK;
@@ -104,7 +105,7 @@ void instance_start(instance *self, analysis *study) {
   self->has_bad_usage |= status == XH_BAD_USAGE;
   self->view.wants = subscription.wants;
   self->needs = subscription.needs;
-  if (status >= XH_OK && !make_workers(self, study->workers))
+  if (status >= XH_OK && !make_workers(self, analysis_workers(analysis)))
     status = xh_out_of_memory(&self->view.host);
   take_status(self, status);
 }
@@ -144,15 +145,33 @@ static void merge_workers(instance *self) {
   self->workers.count = 0;
 }
 
-// All are written out before any is renamed, so that a full disk replaces none of them.
-static bool publish_outputs(instance *self, failure *error) {
+static bool complete_outputs(instance *self, failure *error) {
   for (size_t i = 0; i < self->outputs.count; i++)
     if (!output_complete(self->outputs.items[i], error))
       return false;
+  return true;
+}
+
+// All are written out and checked before any is renamed, so that a full disk replaces none of them.
+static bool publish_outputs(instance *self, failure *error) {
+  for (size_t i = 0; i < self->outputs.count; i++) {
+    const output_file *file = self->outputs.items[i];
+    if (file->target && read_files_include(file->target))
+      return fail_usage(error, "it would overwrite %s, which this run has read", file->path);
+  }
   for (size_t i = 0; i < self->outputs.count; i++)
     if (!output_publish(self->outputs.items[i], error))
       return false;
   return true;
+}
+
+static void settle_outputs(instance *self, bool (*step)(instance *self, failure *error)) {
+  failure error = {0};
+  if (!instance_is_alive(self) || step(self, &error))
+    return;
+  instance_report(self, &error);
+  self->has_bad_usage |= error.is_usage;
+  self->phase = PHASE_FAILED;
 }
 
 void instance_finish(instance *self) {
@@ -166,12 +185,10 @@ void instance_finish(instance *self) {
     take_status(self, status);
   }
   signals_blame(outer);
-  failure error = {0};
-  if (instance_is_alive(self) && !publish_outputs(self, &error)) {
-    instance_report(self, &error);
-    self->phase = PHASE_FAILED;
-  }
+  settle_outputs(self, complete_outputs);
 }
+
+void instance_publish(instance *self) { settle_outputs(self, publish_outputs); }
 
 void instance_deinit(instance *self) {
   const char *outer = signals_blame(self->label);
@@ -186,5 +203,6 @@ void instance_deinit(instance *self) {
   free(self->analyses.items);
   free(self->outputs.items);
   free(self->workers.items);
+  free(self->notices.items);
   free(self->state);
 }

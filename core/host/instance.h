@@ -3,6 +3,9 @@
 #define HOST_INSTANCE_H
 
 #include "host/claims.h"
+#include "host/console.h"
+#include "host/host_options.h"
+#include "host/loader.h"
 #include "host/output.h"
 #include "run/analysis.h"
 
@@ -14,7 +17,7 @@ typedef struct instance instance;
 typedef struct host_view {
   xh_host host; /* first, so that the host leads back here */
   instance *owner;
-  analysis *study;
+  struct analysis *analysis;
   uint32_t wants;
   char *path; /* of the input, in an analysis of a single one */
 } host_view;
@@ -38,6 +41,7 @@ struct instance {
   XH_VECTOR(output_file *) outputs; /* the primary one first */
   XH_VECTOR(host_view *) analyses;  /* of single inputs */
   XH_VECTOR(void *) workers;
+  notice_list notices; /* as it last asked for them */
   _Atomic instance_phase phase;
   atomic_bool has_explained; /* why it fails */
   bool has_bad_usage;
@@ -50,9 +54,10 @@ const char *instance_output_path(const instance *self, arena *text);
 xh_output *instance_open_output(instance *self, const char *path, failure *error);
 
 /* These report their own errors, and leave the outcome in the instance. */
-void instance_start(instance *self, analysis *study);
+void instance_start(instance *self, struct analysis *analysis);
 subscriber instance_subscriber(instance *self);
 void instance_finish(instance *self);
+void instance_publish(instance *self);
 /* Calls `destroy`, and drops the outputs that were not finished. */
 void instance_deinit(instance *self);
 

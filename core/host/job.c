@@ -1,71 +1,124 @@
 #include "host/job.h"
 
 #include "base/message.h"
-#include "cli/options.h"
-#include "cli/values.h"
+#include "base/read_files.h"
+#include "host/console.h"
 #include "host/folders.h"
+#include "host/options.h"
+#include "host/settings.h"
+#include "host/values.h"
 
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 int report_failure(const failure *error) {
   message(XH_ERROR, "%s", error->text);
   return error->is_usage ? STATUS_USAGE : STATUS_FAILED;
 }
 
-static bool has_label(const job *work, const char *label) {
-  for (size_t i = 0; i < work->instances.count; i++)
-    if (strcmp(work->instances.items[i].label, label) == 0)
+static bool has_label(const struct job *job, const char *label) {
+  for (size_t i = 0; i < job->instances.count; i++)
+    if (strcmp(job->instances.items[i].label, label) == 0)
       return true;
   return false;
 }
 
-static const char *unique_label(job *work, const char *wanted) {
+static const char *unique_label(struct job *job, const char *wanted) {
   const char *label = wanted;
-  for (unsigned number = 2; label && has_label(work, label); number++)
-    label = arena_printf(&work->text, "%s%c%u", wanted, strchr(wanted, ':') ? '-' : ':', number);
+  for (unsigned number = 2; label && has_label(job, label); number++)
+    label = arena_printf(&job->text, "%s%c%u", wanted, strchr(wanted, ':') ? '-' : ':', number);
   return label;
 }
 
-static bool add_instance(job *work, const plan_step *step, failure *error) {
-  const loaded_plugin *loaded = plan_step_load(step, work->plugins, error);
+// Naming a source has loaded it, so only its options are left.
+static bool add_source_settings(struct job *job, const loaded_plugin *loaded,
+                                const setting_list *settings, failure *error) {
+  for (size_t i = 0; i < settings->count; i++)
+    if (!options_check_key(loaded->options, &settings->items[i], loaded->head.name, error) ||
+        !sources_add_setting(&job->sources, settings->items[i], error))
+      return false;
+  return true;
+}
+
+static bool add_instance(struct job *job, const plan_step *step, failure *error) {
+  const loaded_plugin *loaded = plan_step_load(step, job->loader, error);
   if (!loaded)
     return false;
-  // Naming a source has loaded it, which is all that it needs.
   if (loaded->head.role == XH_ROLE_SOURCE)
-    return options_apply((xh_array){0}, &step->settings, loaded->head.name, NULL, &work->text,
-                         error);
+    return add_source_settings(job, loaded, &step->settings, error);
   instance added = {.loaded = loaded,
-                    .label = unique_label(work, step->label ? step->label : loaded->head.name),
+                    .label = unique_label(job, step->label ? step->label : loaded->head.name),
                     .state = calloc(1, loaded->output_offset + sizeof(const char *)),
-                    .options = &work->options,
-                    .claims = &work->claims};
-  if (!added.label || !added.state || !XH_PUSH(work->instances, added)) {
+                    .options = &job->options,
+                    .claims = &job->claims};
+  if (!added.label || !added.state || !XH_PUSH(job->instances, added)) {
     free(added.state);
     return fail_memory(error);
   }
-  return options_apply(loaded->options, &step->settings, added.label, added.state, &work->text,
+  return options_apply(loaded->options, &step->settings, added.label, added.state, &job->text,
                        error);
 }
 
-bool job_prepare(job *work, const plan *wanted, loader *plugins, failure *error) {
-  work->plugins = plugins;
-  if (!options_apply(host_option_table(), &wanted->host, NULL, &work->options, &work->text, error))
-    return false;
-  message_set_quiet(work->options.quiet);
-  for (size_t i = 0; i < wanted->steps.count; i++)
-    if (!add_instance(work, wanted->steps.items[i], error))
-      return false;
-  return work->instances.count || add_instance(work, &(plan_step){.plugin = "account"}, error);
+// The options of sources stand among the host's.
+static bool apply_host_settings(struct job *job, const setting_list *settings, failure *error) {
+  setting_list own = {0};
+  bool is_good = true;
+  for (size_t i = 0; is_good && i < settings->count; i++) {
+    setting given = settings->items[i];
+    is_good =
+        !option_named(host_option_table(), given.key) && sources_find_option(job->loader, given.key)
+            ? sources_add_setting(&job->sources, given, error)
+            : XH_PUSH(own, given) || fail_memory(error);
+  }
+  is_good =
+      is_good && options_apply(host_option_table(), &own, NULL, &job->options, &job->text, error);
+  free(own.items);
+  return is_good;
 }
 
-static bool claim_inputs(job *work, xh_array options, const void *state, failure *error) {
+static bool list_choices(struct job *job, const setting_list *settings) {
+  XH_EACH (xh_option, option, host_option_table()) {
+    if (!host_option_is_choice(option))
+      continue;
+    const char *last = option_last_setting(option, settings);
+    xh_array values = value_is_text(option) ? value_texts(option, &job->options)
+                                            : xh_array_of(&last, last != NULL, sizeof last);
+    bool is_flag = option->type == XH_FLAG;
+    if (is_flag && !*(const uint32_t *)((const char *)&job->options + option->offset))
+      continue;
+    XH_EACH (xh_string, value, values) {
+      if (!XH_PUSH(job->choices, (xh_fact){option->name, is_flag ? "" : *value}))
+        return false;
+    }
+  }
+  return true;
+}
+
+bool job_prepare(struct job *job, const struct plan *plan, struct loader *loader, failure *error) {
+  job->loader = job->sources.loader = loader;
+  for (size_t i = 0; i < plan->steps.count; i++) // a source among them may have options
+    if (!plan_step_load(plan->steps.items[i], loader, error))
+      return false;
+  if (!apply_host_settings(job, &plan->host, error) ||
+      !(list_choices(job, &plan->host) || fail_memory(error)))
+    return false;
+  console_set_quiet(job->options.quiet);
+  for (size_t i = 0; i < plan->steps.count; i++)
+    if (!add_instance(job, plan->steps.items[i], error))
+      return false;
+  return sources_check_settings(&job->sources, error) &&
+         (job->instances.count || add_instance(job, &(plan_step){.plugin = "account"}, error));
+}
+
+static bool claim_inputs(struct job *job, xh_array options, const void *state, failure *error) {
   XH_EACH (xh_option, option, options) {
-    if (option->type != XH_INPUT_PATH)
+    // A folder that stands for a machine's root may well hold the outputs.
+    if (option->type != XH_INPUT_PATH || option == option_named(host_option_table(), "symfs"))
       continue;
     xh_array paths = value_texts(option, state);
     XH_EACH (xh_string, path, paths) {
-      if (!claim_input(&work->claims, *path + object_prefix_length(option, *path), error))
+      if (!claim_input(&job->claims, *path + object_prefix_length(option, *path), error))
         return false;
     }
   }
@@ -73,31 +126,31 @@ static bool claim_inputs(job *work, xh_array options, const void *state, failure
 }
 
 // Every clash is found before any file is made.
-static bool claim_files(job *work, failure *error) {
-  if (!claim_inputs(work, host_option_table(), &work->options, error))
+static bool claim_files(struct job *job, failure *error) {
+  if (!claim_inputs(job, host_option_table(), &job->options, error))
     return false;
-  for (size_t i = 0; i < work->instances.count; i++) {
-    const instance *plugin = &work->instances.items[i];
-    if ((plugin->loaded->path && !claim_input(&work->claims, plugin->loaded->path, error)) ||
-        !claim_inputs(work, plugin->loaded->options, plugin->state, error))
+  for (size_t i = 0; i < job->instances.count; i++) {
+    const instance *plugin = &job->instances.items[i];
+    if ((plugin->loaded->path && !claim_input(&job->claims, plugin->loaded->path, error)) ||
+        !claim_inputs(job, plugin->loaded->options, plugin->state, error))
       return false;
   }
-  if (work->options.output_folder &&
-      !make_folders(work->options.output_folder, &work->first_made_folder, error))
+  if (job->options.output_folder &&
+      !make_folders(job->options.output_folder, &job->first_made_folder, error))
     return false;
-  for (size_t i = 0; i < work->instances.count; i++) {
-    const instance *plugin = &work->instances.items[i];
-    const char *path = instance_output_path(plugin, &work->text);
-    if (!(path ? claim_output(&work->claims, path, plugin->label, error) : fail_memory(error)))
+  for (size_t i = 0; i < job->instances.count; i++) {
+    const instance *plugin = &job->instances.items[i];
+    const char *path = instance_output_path(plugin, &job->text);
+    if (!(path ? claim_output(&job->claims, path, plugin->label, error) : fail_memory(error)))
       return false;
   }
   return true;
 }
 
-static bool open_outputs(job *work, failure *error) {
-  for (size_t i = 0; i < work->instances.count; i++) {
-    instance *plugin = &work->instances.items[i];
-    const char *path = instance_output_path(plugin, &work->text);
+static bool open_outputs(struct job *job, failure *error) {
+  for (size_t i = 0; i < job->instances.count; i++) {
+    instance *plugin = &job->instances.items[i];
+    const char *path = instance_output_path(plugin, &job->text);
     if (!(path ? instance_open_output(plugin, path, error) != NULL : fail_memory(error)))
       return false;
   }
@@ -109,47 +162,54 @@ static bool is_readable_once(const char *path) {
   return strcmp(path, "-") == 0 || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode));
 }
 
-static analysis *open_inputs(job *work, failure *error) {
-  host_options options = work->options;
+static struct analysis *open_inputs(struct job *job, failure *error) {
+  host_options options = job->options;
   size_t separate_readers = 0;
-  for (size_t i = 0; i < work->instances.count; i++)
-    separate_readers += instance_reads_separately(&work->instances.items[i]);
-  if (separate_readers == work->instances.count)
+  for (size_t i = 0; i < job->instances.count; i++)
+    separate_readers += instance_reads_separately(&job->instances.items[i]);
+  if (separate_readers == job->instances.count)
     options.inputs.count = 0;
-  XH_EACH (xh_string, path, work->options.inputs) {
+  XH_EACH (xh_string, path, job->options.inputs) {
     if (separate_readers + (options.inputs.count > 0) > 1 && is_readable_once(*path)) {
       (void)fail_usage(error, "these plugins would each read %s; save it to a file",
                        input_name(*path));
       return NULL;
     }
   }
-  return analysis_create(&options, work->plugins, error);
+  analysis_settings settings =
+      settings_from(&options, sources_catalogue(&job->sources), XH_VIEW(job->choices));
+  return analysis_create(&settings, error);
 }
 
 // Without a failure of its own, it is false if a plugin has reported bad usage.
-static bool start_and_read(job *work, analysis *study, failure *error) {
+static bool start_and_read(struct job *job, struct analysis *analysis, failure *error) {
   XH_VECTOR(subscriber) subscribers = {0};
   bool is_good = true;
-  for (size_t i = 0; is_good && i < work->instances.count; i++) {
-    instance *plugin = &work->instances.items[i];
-    instance_start(plugin, study);
+  for (size_t i = 0; is_good && i < job->instances.count; i++) {
+    instance *plugin = &job->instances.items[i];
+    instance_start(plugin, analysis);
     is_good = !plugin->has_bad_usage;
     if (is_good && instance_is_alive(plugin) && !instance_reads_separately(plugin))
-      is_good = analysis_can_feed(study, plugin->label, plugin->view.wants, plugin->needs, error) &&
-                (XH_PUSH(subscribers, instance_subscriber(plugin)) || fail_memory(error));
+      is_good =
+          analysis_can_feed(analysis, plugin->label, plugin->view.wants, plugin->needs, error) &&
+          (XH_PUSH(subscribers, instance_subscriber(plugin)) || fail_memory(error));
   }
-  is_good = is_good && (subscribers.count == 0 || analysis_run(study, XH_VIEW(subscribers), error));
+  is_good =
+      is_good && (subscribers.count == 0 || analysis_run(analysis, XH_VIEW(subscribers), error));
   free(subscribers.items);
   return is_good;
 }
 
-static int finish(job *work) {
+static int finish(struct job *job) {
   bool has_failed = false;
   bool has_bad_usage = false;
   bool has_regressed = false;
-  for (size_t i = 0; i < work->instances.count; i++) {
-    instance *plugin = &work->instances.items[i];
-    instance_finish(plugin);
+  // Only when all have finished is it known which files the run has read.
+  for (size_t i = 0; i < job->instances.count; i++)
+    instance_finish(&job->instances.items[i]);
+  for (size_t i = 0; i < job->instances.count; i++) {
+    instance *plugin = &job->instances.items[i];
+    instance_publish(plugin);
     has_failed |= plugin->phase == PHASE_FAILED;
     has_bad_usage |= plugin->has_bad_usage;
     has_regressed |= plugin->has_regressed;
@@ -160,22 +220,37 @@ static int finish(job *work) {
                          : STATUS_DONE;
 }
 
-int job_run(job *work) {
+// As perf's own commands do.
+static void take_default_input(host_options *options) {
+  static const xh_string paths[] = {"perf.data"};
+  if (access(paths[0], F_OK) != 0)
+    return;
+  options->inputs = (xh_array)XH_ARRAY(paths);
+  message(XH_NOTE, "no input is named, so it is %s", paths[0]);
+}
+
+int job_run(struct job *job) {
   failure error = {0};
-  if (work->options.inputs.count == 0)
+  if (job->options.inputs.count == 0)
+    take_default_input(&job->options);
+  if (job->options.inputs.count == 0)
     (void)fail_usage(&error, "no input is named: give a trace file, or - for standard input");
-  else if (claim_files(work, &error) && (work->study = open_inputs(work, &error)) &&
-           open_outputs(work, &error) && start_and_read(work, work->study, &error))
-    return finish(work);
+  else if (claim_files(job, &error) && (job->analysis = open_inputs(job, &error)) &&
+           open_outputs(job, &error) && start_and_read(job, job->analysis, &error))
+    return finish(job);
   return error.has_failed ? report_failure(&error) : STATUS_USAGE;
 }
 
-void job_deinit(job *work) {
-  for (size_t i = 0; i < work->instances.count; i++)
-    instance_deinit(&work->instances.items[i]);
-  remove_empty_folders(work->options.output_folder, work->first_made_folder);
-  analysis_destroy(work->study);
-  free(work->instances.items);
-  claims_deinit(&work->claims);
-  arena_deinit(&work->text);
+void job_deinit(struct job *job) {
+  for (size_t i = 0; i < job->instances.count; i++)
+    instance_deinit(&job->instances.items[i]);
+  remove_empty_folders(job->options.output_folder, job->first_made_folder);
+  analysis_destroy(job->analysis);
+  free(job->instances.items);
+  free(job->choices.items);
+  sources_deinit(&job->sources);
+  console_forget_notices();
+  read_files_forget();
+  claims_deinit(&job->claims);
+  arena_deinit(&job->text);
 }

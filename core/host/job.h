@@ -2,26 +2,29 @@
 #ifndef HOST_JOB_H
 #define HOST_JOB_H
 
-#include "cli/plan.h"
 #include "host/instance.h"
+#include "host/plan.h"
+#include "host/sources.h"
 
 enum { STATUS_DONE, STATUS_FAILED, STATUS_USAGE, STATUS_REGRESSED };
 
 /* A zeroed job is empty. It points into the plan and the loader. */
-typedef struct job {
+struct job {
   host_options options;
-  loader *plugins;
+  struct loader *loader;
+  source_list sources;
+  XH_VECTOR(xh_fact) choices;
   XH_VECTOR(instance) instances;
-  analysis *study;
+  struct analysis *analysis;
   claim_list claims;
   size_t first_made_folder; /* see make_folders */
   arena text;
-} job;
+};
 
-bool job_prepare(job *work, const plan *wanted, loader *plugins, failure *error);
+bool job_prepare(struct job *job, const struct plan *plan, struct loader *loader, failure *error);
 /* Returns the exit status, and has reported any error. */
-int job_run(job *work);
-void job_deinit(job *work);
+int job_run(struct job *job);
+void job_deinit(struct job *job);
 
 /* Prints a failure, and returns its exit status. */
 int report_failure(const failure *error);

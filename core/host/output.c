@@ -1,8 +1,8 @@
 #include "host/output.h"
 
 #include "base/descriptor.h"
+#include "base/signals.h"
 #include "host/claims.h"
-#include "host/signals.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,23 +1,30 @@
 #include "host/services.h"
 
-#include "base/message.h"
+#include "base/read_files.h"
+#include "base/signals.h"
 #include "base/sized.h"
-#include "host/signals.h"
+#include "host/settings.h"
 
 #include <xhost/compare.h>
 
-static analysis *study_of(const xh_host *host) { return view_of(host)->study; }
-
-static symbols *names_of(const xh_host *host) { return study_of(host)->names; }
+static struct analysis *analysis_of(const xh_host *host) { return view_of(host)->analysis; }
 
 static void report(const xh_host *host, uint32_t level, const char *text) {
   instance *owner = view_of(host)->owner;
   if (level == XH_ERROR)
     owner->has_explained = true;
-  message(level, "%s: %s", owner->label, text);
+  console_report(owner->label, level, text);
 }
 
-static const xh_diagnostics_service diagnostics_service = {sizeof diagnostics_service, 0, report};
+static xh_array notices(const xh_host *host) {
+  static const xh_notice lost[] = {{XH_WARNING, 0, "memory ran out for the run's warnings"}};
+  instance *owner = view_of(host)->owner;
+  return console_list_notices(owner->label, &owner->notices) ? XH_VIEW(owner->notices)
+                                                             : (xh_array)XH_ARRAY(lost);
+}
+
+static const xh_diagnostics_service diagnostics_service = {sizeof diagnostics_service, 0, report,
+                                                           notices};
 
 static xh_output *primary_output(const xh_host *host) {
   return &view_of(host)->owner->outputs.items[0]->stream;
@@ -35,104 +42,63 @@ static xh_output *open_output(const xh_host *host, const char *path) {
   return stream;
 }
 
-static const xh_output_service output_service = {sizeof output_service, 0, primary_output,
-                                                 open_output};
+static void note_file(const xh_host *host, const char *path) {
+  (void)host;
+  read_files_note(path);
+}
 
-static const xh_trace *trace(const xh_host *host) { return &study_of(host)->trace; }
+static const xh_output_service output_service = {sizeof output_service, 0, primary_output,
+                                                 open_output, note_file};
+
+static const xh_trace *trace(const xh_host *host) { return &analysis_of(host)->inputs.trace; }
 
 static uint32_t thread_count(const xh_host *host) {
-  return (uint32_t)study_of(host)->threads.threads.count;
+  return (uint32_t)analysis_of(host)->inputs.threads.threads.count;
 }
 
 static const xh_thread *thread(const xh_host *host, uint32_t index) {
-  return threads_get(&study_of(host)->threads, index);
+  return threads_get(&analysis_of(host)->inputs.threads, index);
 }
 
 static const xh_trace_service trace_service = {sizeof trace_service, 0, trace, thread_count,
                                                thread};
 
-static uint32_t function_limit(const xh_host *host) {
-  return symbols_function_limit(names_of(host));
-}
-
-static const xh_function *function(const xh_host *host, uint32_t index) {
-  return symbols_function(names_of(host), index);
-}
-
-static const char *name(const xh_host *host, uint32_t index) {
-  return symbols_name(names_of(host), index);
-}
-
-static int32_t source_line(const xh_host *host, uint32_t index, xh_source_line *line) {
-  xh_source_line found = {.size = line->size};
-  if (!symbols_source_line(names_of(host), index, &found))
-    return XH_FAILED;
-  found.size = line->size;
-  copy_sized(line, line->size, &found, sizeof found);
-  return XH_OK;
-}
-
-static const char *demangle(const xh_host *host, const char *symbol) {
-  return symbols_demangle(names_of(host), symbol);
-}
-
-static uint32_t module_limit(const xh_host *host) { return symbols_module_limit(names_of(host)); }
-
-static const xh_module *module(const xh_host *host, uint32_t index) {
-  return symbols_module(names_of(host), index);
-}
-
-static xh_array code_sections(const xh_host *host, uint32_t of_module) {
-  return symbols_code_sections(names_of(host), of_module);
-}
-
-static xh_array code_symbols(const xh_host *host, uint32_t of_module) {
-  return symbols_code_symbols(names_of(host), of_module);
-}
-
-static int32_t find_symbol(const xh_host *host, uint32_t in_module, const char *symbol,
-                           uint64_t *address) {
-  return symbols_find_symbol(names_of(host), in_module, symbol, address) ? XH_OK : XH_FAILED;
-}
-
-static uint32_t function_at(const xh_host *host, uint32_t in_module, uint64_t address) {
-  return symbols_function_at(names_of(host), in_module, address);
-}
-
-static xh_array inline_stack(const xh_host *host, uint32_t in_module, uint64_t address,
-                             uint64_t *end) {
-  return symbols_inline_stack(names_of(host), in_module, address, end);
-}
-
-static const xh_symbols_service symbols_service = {.size = sizeof symbols_service,
-                                                   .function_limit = function_limit,
-                                                   .function = function,
-                                                   .name = name,
-                                                   .source_line = source_line,
-                                                   .demangle = demangle,
-                                                   .module_limit = module_limit,
-                                                   .module = module,
-                                                   .code_sections = code_sections,
-                                                   .code_symbols = code_symbols,
-                                                   .find_symbol = find_symbol,
-                                                   .function_at = function_at,
-                                                   .inline_stack = inline_stack};
-
 // A plugin must not come to rely on what another one asked for.
 static xh_array stats(const xh_host *host, uint32_t which) {
-  return results_stats(&study_of(host)->results, which & view_of(host)->wants);
+  return figures_stats(&analysis_of(host)->results.plain, which & view_of(host)->wants);
 }
 
 static xh_array tree(const xh_host *host, uint32_t which) {
-  return results_tree(&study_of(host)->results, which & view_of(host)->wants);
+  return figures_tree(&analysis_of(host)->results.plain, which & view_of(host)->wants);
 }
 
 static xh_array ranges(const xh_host *host, uint32_t kind) {
-  return view_of(host)->wants & XH_WANT_RANGES ? samples_ranges(study_of(host)->samples, kind)
+  return view_of(host)->wants & XH_WANT_RANGES ? results_ranges(&analysis_of(host)->results, kind)
                                                : xh_array_of(NULL, 0, sizeof(xh_range));
 }
 
 static const xh_results_service results_service = {sizeof results_service, 0, stats, tree, ranges};
+
+static xh_array metrics(const xh_host *host) {
+  return results_metrics(&analysis_of(host)->results, view_of(host)->wants & XH_WANT_ALL_METRICS);
+}
+
+static const struct figures *figures_for(const xh_host *host, uint32_t metric) {
+  static const struct figures none;
+  return metric < metrics(host).count ? results_figures(&analysis_of(host)->results, metric)
+                                      : &none;
+}
+
+static xh_array weighed_stats(const xh_host *host, uint32_t which, uint32_t metric) {
+  return figures_stats(figures_for(host, metric), which & view_of(host)->wants);
+}
+
+static xh_array weighed_tree(const xh_host *host, uint32_t which, uint32_t metric) {
+  return figures_tree(figures_for(host, metric), which & view_of(host)->wants);
+}
+
+static const xh_weights_service weights_service = {sizeof weights_service, 0, metrics,
+                                                   weighed_stats, weighed_tree};
 
 static xh_array inputs(const xh_host *host) { return view_of(host)->owner->options->inputs; }
 
@@ -146,11 +112,13 @@ static bool run_separately(host_view *view, const xh_analysis_request *request, 
     options.binaries = request->binaries;
   options.keep_going |= (request->flags & XH_ANALYSE_KEEP_GOING) != 0;
   options.deduce_sibling_calls |= (request->flags & XH_ANALYSE_DEDUCE_SIBLING_CALLS) != 0;
+  const analysis_settings *common = &owner->view.analysis->settings;
+  analysis_settings settings = settings_from(&options, common->inputs.sources, common->choices);
   subscriber reader = {.wants = view->wants, .context = view, .is_alive = is_always_alive};
   return ((view->path = strdup(request->path)) || fail_memory(error)) &&
-         (view->study = analysis_create(&options, owner->view.study->plugins, error)) &&
-         analysis_can_feed(view->study, "it", view->wants, request->needs, error) &&
-         analysis_run(view->study, xh_array_of(&reader, 1, sizeof reader), error);
+         (view->analysis = analysis_create(&settings, error)) &&
+         analysis_can_feed(view->analysis, "it", view->wants, request->needs, error) &&
+         analysis_run(view->analysis, xh_array_of(&reader, 1, sizeof reader), error);
 }
 
 static const xh_host *analyse(const xh_host *host, const xh_analysis_request *given) {
@@ -172,6 +140,7 @@ static const xh_host *analyse(const xh_host *host, const xh_analysis_request *gi
   if (has_run)
     return &view->host;
   instance_report(owner, &error);
+  owner->has_bad_usage |= error.is_usage;
   services_release(owner, view);
   return NULL;
 }
@@ -182,7 +151,7 @@ void services_release(instance *owner, const host_view *view) {
     if (kept != view)
       continue;
     owner->analyses.items[i] = owner->analyses.items[--owner->analyses.count];
-    analysis_destroy(kept->study);
+    analysis_destroy(kept->analysis);
     free(kept->path);
     free(kept);
     return;
@@ -204,7 +173,8 @@ static const void *find_service(const xh_host *host, const char *id) {
   } services[] = {
       {XH_SYMBOLS_SERVICE, &symbols_service},         {XH_TRACE_SERVICE, &trace_service},
       {XH_OUTPUT_SERVICE, &output_service},           {XH_RESULTS_SERVICE, &results_service},
-      {XH_DIAGNOSTICS_SERVICE, &diagnostics_service}, {XH_COMPARE_SERVICE, &compare_service}};
+      {XH_DIAGNOSTICS_SERVICE, &diagnostics_service}, {XH_COMPARE_SERVICE, &compare_service},
+      {XH_WEIGHTS_SERVICE, &weights_service}};
   for (size_t i = 0; i < sizeof services / sizeof *services; i++)
     if (strcmp(services[i].id, id) == 0)
       return services[i].table;

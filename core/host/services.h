@@ -6,6 +6,8 @@
 
 xh_host services_host(void);
 
+extern const xh_symbols_service symbols_service;
+
 /* Frees one of the instance's analyses of single inputs. */
 void services_release(instance *owner, const host_view *view);
 

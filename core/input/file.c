@@ -21,12 +21,10 @@ struct input_file {
   unpacker *packed;
   uint64_t length; // on disk, if known
   uint64_t position;
-  uint64_t bytes_read;
+  _Atomic uint64_t bytes_read; // workers may read at once
   xh_probe probe;
   uint8_t head[HEAD_CAPACITY + 1];
 };
-
-const char *input_name(const char *path) { return strcmp(path, "-") ? path : "standard input"; }
 
 static int64_t read_checked(input_file *file, uint64_t offset, void *buffer, size_t size,
                             failure *error) {

@@ -13,9 +13,6 @@ typedef struct input_file input_file;
 input_file *input_file_open(const char *path, failure *error);
 void input_file_close(input_file *file);
 
-/* What messages call it. */
-const char *input_name(const char *path);
-
 const xh_probe *input_file_probe(const input_file *file);
 /* Whether opening its path again would not give the same bytes. */
 bool input_file_is_pipe(const input_file *file);

@@ -2,31 +2,19 @@
 #ifndef INPUT_READER_H
 #define INPUT_READER_H
 
-#include "run/analysis.h"
-
-typedef struct reader {
-  xh_feed feed; /* first, so that the feed leads back here */
-  analysis *study;
-  uint32_t index;
-  void *state;             /* the source's */
-  const xh_format *format; /* during `open` */
-  piece *work;             /* during `read` */
-  failure *error;          /* during any callback */
-  bool is_muted;           /* what it reports was, or will be, reported by another reading */
-  bool has_content;
-  uint32_t record_stride; /* of the last `reserve` */
-} reader;
+#include "input/feed.h"
 
 /* Does nothing if the input is open. */
-bool reader_open(analysis *study, uint32_t input, failure *error);
-/* A pipeline's first stage; `context` is the reader. */
-bool reader_fill(void *context, piece *work, failure *error);
+bool reader_open(input_set *set, uint32_t input, failure *error);
+/* Ordered: the source's `read`. It marks the last piece. */
+bool reader_fill(struct reader *reader, struct piece *piece, failure *error);
+/* On the same worker, in any order: the source's `decode`. It also counts what the piece has. */
+bool reader_decode(struct reader *reader, struct piece *piece, failure *error);
+/* After the last piece of a whole input. */
+bool reader_review(struct reader *reader, xh_review review, failure *error);
 /* Reads the whole input for its earliest time, UINT64_MAX if it has none, and leaves it ready to be
  * opened again. */
-bool reader_find_first_time(analysis *study, uint32_t input, uint64_t *time, failure *error);
-void reader_close(analysis *study, uint32_t input);
-
-/* The functions of every reader's feed. */
-extern const xh_feed feed_functions;
+bool reader_find_first_time(input_set *set, uint32_t input, uint64_t *time, failure *error);
+void reader_close(input_set *set, uint32_t input);
 
 #endif

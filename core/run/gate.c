@@ -11,29 +11,29 @@ static inline void relax(void) {
 #endif
 }
 
-void gate_init(gate *door) {
-  *door = (gate){.lock = PTHREAD_MUTEX_INITIALIZER, .has_moved = PTHREAD_COND_INITIALIZER};
+void gate_init(struct gate *gate) {
+  *gate = (struct gate){.lock = PTHREAD_MUTEX_INITIALIZER, .has_moved = PTHREAD_COND_INITIALIZER};
 }
 
-void gate_enter(gate *door, uint64_t ticket, bool may_spin) {
+void gate_enter(struct gate *gate, uint64_t ticket, bool may_spin) {
   for (unsigned spins = may_spin ? SPINS : 1; spins; spins--) {
-    if (atomic_load_explicit(&door->serving, memory_order_acquire) == ticket)
+    if (atomic_load_explicit(&gate->serving, memory_order_acquire) == ticket)
       return;
     relax();
   }
-  pthread_mutex_lock(&door->lock);
-  door->sleepers++;
-  while (door->serving != ticket)
-    pthread_cond_wait(&door->has_moved, &door->lock);
-  door->sleepers--;
-  pthread_mutex_unlock(&door->lock);
+  pthread_mutex_lock(&gate->lock);
+  gate->sleepers++;
+  while (gate->serving != ticket)
+    pthread_cond_wait(&gate->has_moved, &gate->lock);
+  gate->sleepers--;
+  pthread_mutex_unlock(&gate->lock);
 }
 
-void gate_leave(gate *door) {
-  door->serving++;
-  if (door->sleepers == 0)
+void gate_leave(struct gate *gate) {
+  gate->serving++;
+  if (gate->sleepers == 0)
     return;
-  pthread_mutex_lock(&door->lock);
-  pthread_cond_broadcast(&door->has_moved);
-  pthread_mutex_unlock(&door->lock);
+  pthread_mutex_lock(&gate->lock);
+  pthread_cond_broadcast(&gate->has_moved);
+  pthread_mutex_unlock(&gate->lock);
 }

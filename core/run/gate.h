@@ -9,16 +9,16 @@
 
 enum { CACHE_LINE = 64 };
 
-typedef struct gate {
+struct gate {
   _Alignas(CACHE_LINE) _Atomic uint64_t serving;
   atomic_uint sleepers;
   pthread_mutex_t lock;
   pthread_cond_t has_moved;
-} gate;
+};
 
-void gate_init(gate *door);
+void gate_init(struct gate *gate);
 /* Spinning pays only while each worker has a processor to itself. */
-void gate_enter(gate *door, uint64_t ticket, bool may_spin);
-void gate_leave(gate *door);
+void gate_enter(struct gate *gate, uint64_t ticket, bool may_spin);
+void gate_leave(struct gate *gate);
 
 #endif

@@ -1,47 +1,38 @@
 #include "run/stages.h"
 
+#include "base/clock.h"
 #include "base/message.h"
 #include "input/reader.h"
 
-#include <time.h>
+enum { PROGRESS_INTERVAL = NANOSECONDS_PER_SECOND / 10 };
 
-enum { PROGRESS_INTERVAL = 100000000 };
-
-uint64_t monotonic_nanoseconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
-  return (uint64_t)now.tv_sec * 1000000000u + (uint64_t)now.tv_nsec;
-}
-
-static void show_progress(pass *run, uint32_t index) {
+static void show_progress(struct pass *pass) {
   uint64_t now = monotonic_nanoseconds();
-  if (now < run->progress_due)
+  if (now < pass->progress_due)
     return;
-  run->progress_due = now + PROGRESS_INTERVAL;
-  const analysis *study = run->study;
-  const xh_input *input = &study->inputs[index];
-  uint64_t done = index;
-  uint64_t total = study->trace.inputs.count;
+  pass->progress_due = now + PROGRESS_INTERVAL;
+  input_set *set = &pass->analysis->inputs;
+  const xh_input *input = &set->inputs[pass->input];
+  uint64_t done = pass->input;
+  uint64_t total = set->trace.inputs.count;
   if (total == 1)
-    input_file_progress(study->input_states[index].file, &done, &total);
-  message_show_progress(input_name(input->path), total ? done : input->records + input->samples,
-                        total);
+    input_file_progress(set->states[pass->input].file, &done, &total);
+  pthread_mutex_lock(&set->lock);
+  uint64_t events = input->records + input->samples;
+  pthread_mutex_unlock(&set->lock);
+  message_show_progress(input_name(input->path), total ? done : events, total);
 }
 
-bool stage_read(void *context, piece *work, failure *error) {
-  pass *run = context;
-  analysis *study = run->study;
-  if (run->takers == 0) {
-    work->is_last = true;
-    return true;
-  }
-  if (!reader_fill(study->input_states[run->input].reader, work, error))
+static struct reader *reader_in(const struct pass *pass) {
+  return pass->analysis->inputs.states[pass->input].reader;
+}
+
+bool stage_read(void *context, struct piece *piece, failure *error) {
+  struct pass *pass = context;
+  piece->is_last = pass->takers == 0;
+  if (!piece->is_last && !reader_fill(reader_in(pass), piece, error))
     return false;
-  if (filter_has_threads(study->rules)) {
-    stage_note_times(run, work, error); // the trace begins and ends where it did
-    filter_threads(study->rules, &work->records);
-  }
-  show_progress(run, run->input);
+  show_progress(pass);
   return true;
 }
 
@@ -50,13 +41,11 @@ static inline void widen(time_window *seen, uint64_t time) {
   seen->to = time > seen->to ? time : seen->to;
 }
 
-bool stage_note_times(void *context, piece *work, failure *error) {
-  (void)error;
-  time_window *shared = &((pass *)context)->times[work->worker];
+static void note_times(const struct piece *piece, time_window *shared) {
   time_window seen = *shared;
-  const xh_record *records = work->records.items;
+  const xh_record *records = piece->records.items;
   // Times mostly rise, and only the ends of a rising stretch matter.
-  for (size_t at = 0, count = work->records.count; at < count; at++) {
+  for (size_t at = 0, count = piece->records.count; at < count; at++) {
     widen(&seen, records[at].time);
     while (at + 4 < count && records[at].time <= records[at + 1].time &&
            records[at + 1].time <= records[at + 2].time &&
@@ -65,40 +54,50 @@ bool stage_note_times(void *context, piece *work, failure *error) {
       at += 4;
     widen(&seen, records[at].time);
   }
-  for (size_t i = 0; i < work->samples.count; i++)
-    widen(&seen, work->samples.items[i].time);
+  for (size_t i = 0; i < piece->samples.count; i++)
+    widen(&seen, piece->samples.items[i].time);
   *shared = seen;
+}
+
+bool stage_decode(void *context, struct piece *piece, failure *error) {
+  const struct pass *pass = context;
+  if (!reader_decode(reader_in(pass), piece, error))
+    return false;
+  note_times(piece, &pass->times[piece->worker]);
   return true;
 }
 
-bool stage_pair(void *context, piece *work, failure *error) {
-  pass *run = context;
-  paired out = {&work->calls, run->keeps_balanced ? &work->balanced : NULL};
-  if (!pairer_take(&run->pairs, &work->records, out, error) ||
-      (work->is_last && run->takers && !pairer_end_input(&run->pairs, out, error)))
-    return false;
-  threshold_watch_take(&run->watch, &work->calls, run->pairs.input->frequency);
-  if (!depth_watch_take(&run->depths, &work->calls, &run->pairs))
-    return fail_memory(error);
-  if (!run->is_filtered)
-    run->study->trace.calls += work->calls.count;
+bool stage_keep_threads(void *context, struct piece *piece, failure *error) {
+  (void)error;
+  filter_threads(((struct pass *)context)->analysis->lens.filter, &piece->records);
   return true;
 }
 
-bool stage_pair_again(void *context, piece *work, failure *error) {
-  pass *run = context;
-  work->calls.count = 0;
-  return pairer_take(&run->second_pairs, &work->records, (paired){&work->calls, NULL}, error);
+bool stage_pair(void *context, struct piece *piece, failure *error) {
+  struct pass *pass = context;
+  paired out = {&piece->calls, pass->keeps_balanced ? &piece->balanced : NULL};
+  if (!pairer_take(&pass->pairer, &piece->records, out, error) ||
+      (piece->is_last && pass->takers && !pairer_end_input(&pass->pairer, out, error)))
+    return false;
+  if (!pass->is_reframed)
+    pass->analysis->inputs.trace.calls += piece->calls.count;
+  return watch_take(&pass->watch, &piece->records, &piece->calls, &pass->pairer) ||
+         fail_memory(error);
 }
 
-bool stage_filter(void *context, piece *work, failure *error) {
-  pass *run = context;
-  work->records.count = 0;
-  if (!filter_records(run->study->rules, &work->balanced, &work->records, error) ||
-      !stage_pair_again(run, work, error))
+bool stage_pair_again(void *context, struct piece *piece, failure *error) {
+  struct pass *pass = context;
+  piece->calls.count = 0;
+  return pairer_take(&pass->second_pairer, &piece->records, (paired){&piece->calls, NULL}, error);
+}
+
+bool stage_reframe(void *context, struct piece *piece, failure *error) {
+  struct pass *pass = context;
+  piece->records.count = 0;
+  if (!reframer_take(&pass->reframer, piece, error) || !stage_pair_again(pass, piece, error))
     return false;
-  work->balanced.count = 0;
-  run->study->trace.calls += work->calls.count;
+  piece->balanced.count = 0;
+  pass->analysis->inputs.trace.calls += piece->calls.count;
   return true;
 }
 
@@ -109,83 +108,100 @@ static void convert_records(clock_change clock, record_list *records) {
 
 // A duration is converted as a whole, not as the difference of two rounded times. That way it comes
 // out the same whether it is converted here or from a summary.
-bool stage_convert_ticks(void *context, piece *work, failure *error) {
+bool stage_convert_ticks(void *context, struct piece *piece, failure *error) {
   (void)error;
-  const pass *run = context;
-  clock_change clock = analysis_clock(run->study, work->input);
-  for (size_t i = 0; i < work->calls.count; i++) {
-    xh_call *call = &work->calls.items[i];
+  const struct pass *pass = context;
+  clock_change clock = inputs_clock(&pass->analysis->inputs, pass->input);
+  for (size_t i = 0; i < piece->calls.count; i++) {
+    xh_call *call = &piece->calls.items[i];
     call->start = convert_ticks(clock, call->start);
     call->duration = convert_ticks(clock, call->duration);
     call->self = convert_ticks(clock, call->self);
   }
-  for (size_t i = 0; i < work->samples.count; i++)
-    work->samples.items[i].time = convert_ticks(clock, work->samples.items[i].time);
-  if (run->wants & WANT_ANY_STREAM) {
-    convert_records(clock, &work->records);
-    convert_records(clock, &work->balanced);
+  for (size_t i = 0; i < piece->samples.count; i++)
+    piece->samples.items[i].time = convert_ticks(clock, piece->samples.items[i].time);
+  if (pass->wants & WANT_ANY_STREAM) {
+    convert_records(clock, &piece->records);
+    convert_records(clock, &piece->balanced);
   }
   return true;
 }
 
-bool stage_count_stats(void *context, piece *work, failure *error) {
-  return results_count(&((pass *)context)->study->results, work->worker, &work->calls, error);
+static struct figures *figures_in(void *context) {
+  return &((struct pass *)context)->analysis->results.plain;
 }
 
-bool stage_count_tree(void *context, piece *work, failure *error) {
-  return trees_count(&((pass *)context)->study->results.trees, work->worker, work->calls.items,
-                     work->calls.count, error);
+bool stage_count_stats(void *context, struct piece *piece, failure *error) {
+  return figures_count(figures_in(context), piece->worker, &piece->calls, error);
 }
 
-bool stage_take_samples(void *context, piece *work, failure *error) {
-  return samples_take(((pass *)context)->study->samples, work, error);
+bool stage_count_tree(void *context, struct piece *piece, failure *error) {
+  return trees_count(&figures_in(context)->trees, piece->worker, piece->calls.items,
+                     piece->calls.count, error);
 }
 
-bool stage_count_ranges(void *context, piece *work, failure *error) {
-  return samples_count_ranges(((pass *)context)->study->samples, work, error);
+bool stage_take_samples(void *context, struct piece *piece, failure *error) {
+  return samples_take(&((struct pass *)context)->samples, piece, error);
 }
 
-static const record_list *records_in(const pass *run, const piece *work, record_form form) {
-  return form == BALANCED && !run->is_filtered ? &work->balanced : &work->records;
+bool stage_count_ranges(void *context, struct piece *piece, failure *error) {
+  return samples_count_ranges(&((struct pass *)context)->samples, piece, error);
 }
 
-bool stage_keep_for_time_order(void *context, piece *work, failure *error) {
-  const pass *run = context;
+static const record_list *records_in(const struct pass *pass, const struct piece *piece,
+                                     record_form form) {
+  return form == BALANCED && !pass->is_reframed ? &piece->balanced : &piece->records;
+}
+
+bool stage_keep_values(void *context, struct piece *piece, failure *error) {
+  struct pass *pass = context;
+  const record_list *balanced = pass->merging ? &piece->records : records_in(pass, piece, BALANCED);
+  return value_keeper_take(&pass->values, balanced, piece) || fail_memory(error);
+}
+
+bool stage_keep_for_time_order(void *context, struct piece *piece, failure *error) {
+  const struct pass *pass = context;
   for (record_form form = 0; form < RECORD_FORMS; form++)
-    if (run->orders[form] &&
-        !time_order_add(run->orders[form], work, records_in(run, work, form), error))
+    if (pass->orders[form] &&
+        !time_order_add(pass->orders[form], piece, records_in(pass, piece, form), error))
       return false;
   return true;
 }
 
-bool stage_merge(void *context, piece *work, failure *error) {
-  const pass *run = context;
-  work->is_last = run->takers == 0;
-  return work->is_last || time_order_next(run->merging, work, error);
+bool stage_merge(void *context, struct piece *piece, failure *error) {
+  const struct pass *pass = context;
+  piece->is_last = pass->takers == 0;
+  return piece->is_last || time_order_next(pass->merging, piece, error);
 }
 
-static void deliver_stream(delivery *route, const piece *work, uint32_t stream, xh_array items) {
+static void deliver_stream(delivery *route, const struct piece *piece, uint32_t stream,
+                           xh_array items) {
   if (!(route->streams & stream))
     return;
   const subscriber *to = route->to;
-  xh_batch batch = {.size = sizeof batch, .input = work->input, .details = XH_VIEW(work->details)};
+  xh_batch batch = {
+      .size = sizeof batch, .input = piece->input, .details = XH_VIEW(piece->details)};
   for (size_t at = 0; at < items.count && !route->has_ended; at += batch.items.count) {
     size_t left = items.count - at;
     batch.items =
         xh_array_of(xh_item(items, at), left < XH_BATCH_SIZE ? left : XH_BATCH_SIZE, items.stride);
-    if (to->deliver(to->context, stream, batch, work->worker))
+    if (stream == XH_WANT_CALLS && to->wants & XH_WANT_VALUES)
+      batch.call_values =
+          xh_array_of(piece->call_values.items + at, batch.items.count, sizeof(xh_array));
+    if (to->deliver(to->context, stream, batch, piece->worker))
       continue;
     bool reads_results = to->wants & WANT_ANY_RESULT && to->is_alive(to->context);
     if (!atomic_exchange(&route->has_ended, true) && !reads_results)
-      route->run->takers--;
+      route->pass->takers--;
   }
 }
 
-bool stage_deliver(void *context, piece *work, failure *error) {
+bool stage_deliver(void *context, struct piece *piece, failure *error) {
   (void)error;
   delivery *route = context;
-  deliver_stream(route, work, XH_WANT_RECORDS, XH_VIEW(*records_in(route->run, work, route->form)));
-  deliver_stream(route, work, XH_WANT_CALLS, XH_VIEW(work->calls));
-  deliver_stream(route, work, XH_WANT_SAMPLES, XH_VIEW(work->samples));
+  deliver_stream(route, piece, XH_WANT_RECORDS,
+                 XH_VIEW(*records_in(route->pass, piece, route->form)));
+  deliver_stream(route, piece, XH_WANT_CALLS, XH_VIEW(piece->calls));
+  deliver_stream(route, piece, XH_WANT_SAMPLES, XH_VIEW(piece->samples));
   return true;
 }

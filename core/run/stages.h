@@ -3,8 +3,11 @@
 #ifndef RUN_STAGES_H
 #define RUN_STAGES_H
 
+#include "accountant/call_values.h"
+#include "accountant/reframing.h"
+#include "accountant/samples.h"
+#include "accountant/watch.h"
 #include "run/analysis.h"
-#include "run/health.h"
 #include "run/time_order.h"
 
 #include <stdatomic.h>
@@ -12,48 +15,51 @@
 /* Plugins get the records either as they are or balanced. */
 typedef enum record_form { AS_RECORDED, BALANCED, RECORD_FORMS } record_form;
 
-typedef struct pass {
-  analysis *study;
+struct pass {
+  struct analysis *analysis;
   uint32_t wants;
-  bool is_filtered; /* by names or time, which works on balanced records */
+  bool is_reframed; /* by the lens or the window, which work on balanced records */
   bool keeps_balanced;
-  pairer pairs;
-  pairer second_pairs; /* for records that are balanced already */
-  threshold_watch watch;
-  depth_watch depths;
+  struct pairer pairer;
+  struct pairer second_pairer; /* for records that are balanced already */
+  struct reframer reframer;
+  value_keeper values;
+  sample_accountant samples;
+  struct watch watch;
   time_order *orders[RECORD_FORMS]; /* NULL unless wanted */
   atomic_size_t takers;             /* subscribers who still take events or will read results */
   time_order *merging;
   uint32_t input;        /* being read */
   time_window *times;    /* the first and last that each worker saw in it */
   uint64_t progress_due; /* on the monotonic clock */
-} pass;
+};
 
 typedef struct delivery {
-  pass *run;
+  struct pass *pass;
   const subscriber *to;
   uint32_t streams; /* those that this stage delivers */
   record_form form;
   atomic_bool has_ended;
 } delivery;
 
-uint64_t monotonic_nanoseconds(void);
-
-bool stage_read(void *context, piece *work, failure *error);
-bool stage_note_times(void *context, piece *work, failure *error);
-bool stage_pair(void *context, piece *work, failure *error);
+bool stage_read(void *context, struct piece *piece, failure *error);
+/* Also notes the piece's first and last time. */
+bool stage_decode(void *context, struct piece *piece, failure *error);
+bool stage_pair(void *context, struct piece *piece, failure *error);
+bool stage_keep_threads(void *context, struct piece *piece, failure *error);
 /* Afterwards `records` is balanced, and serves for both forms. */
-bool stage_filter(void *context, piece *work, failure *error);
-bool stage_convert_ticks(void *context, piece *work, failure *error);
-bool stage_count_stats(void *context, piece *work, failure *error);
-bool stage_count_tree(void *context, piece *work, failure *error);
-bool stage_take_samples(void *context, piece *work, failure *error);
-bool stage_count_ranges(void *context, piece *work, failure *error);
-bool stage_keep_for_time_order(void *context, piece *work, failure *error);
-bool stage_merge(void *context, piece *work, failure *error);
+bool stage_reframe(void *context, struct piece *piece, failure *error);
+bool stage_keep_values(void *context, struct piece *piece, failure *error);
+bool stage_convert_ticks(void *context, struct piece *piece, failure *error);
+bool stage_count_stats(void *context, struct piece *piece, failure *error);
+bool stage_count_tree(void *context, struct piece *piece, failure *error);
+bool stage_take_samples(void *context, struct piece *piece, failure *error);
+bool stage_count_ranges(void *context, struct piece *piece, failure *error);
+bool stage_keep_for_time_order(void *context, struct piece *piece, failure *error);
+bool stage_merge(void *context, struct piece *piece, failure *error);
 /* Finds the calls in balanced `records`. */
-bool stage_pair_again(void *context, piece *work, failure *error);
+bool stage_pair_again(void *context, struct piece *piece, failure *error);
 /* The context is a delivery. */
-bool stage_deliver(void *context, piece *work, failure *error);
+bool stage_deliver(void *context, struct piece *piece, failure *error);
 
 #endif

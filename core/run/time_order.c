@@ -1,5 +1,6 @@
 #include "run/time_order.h"
 
+#include "accountant/packed_values.h"
 #include "base/descriptor.h"
 #include "base/scratch.h"
 
@@ -7,7 +8,7 @@
 #include <unistd.h>
 
 // Most records pack into one word, as steps from the thread's record before. Any other is the word
-// ESCAPE, the whole record, and its detail's sizes, arguments and data.
+// ESCAPE, the whole record, and its detail's sizes, arguments, data and values.
 enum { TIME_BITS = 24, FUNCTION_BITS = 22, PLACE_BITS = 15, KIND_BITS = 2 };
 enum {
   FUNCTION_AT = TIME_BITS,
@@ -27,11 +28,12 @@ typedef struct block {
 
 typedef struct lane {
   xh_record record; // the last one packed, or unpacked
-  XH_VECTOR(uint64_t) words;
+  word_list words;
   XH_VECTOR(block) blocks;
   size_t next_word;
   size_t next_block;
-  xh_detail detail; // of `record`, pointing into `words`
+  xh_detail detail;              // of `record`, pointing into `words`
+  const uint64_t *packed_values; // likewise
 } lane;
 
 typedef struct head {
@@ -42,6 +44,7 @@ typedef struct head {
 struct time_order {
   XH_VECTOR(lane) lanes; // by thread
   XH_VECTOR(head) heap;
+  value_vector values; // of the record being passed on
   int descriptor;
   uint64_t file_size;
   bool is_merging;
@@ -65,6 +68,7 @@ void time_order_destroy(time_order *order) {
     close(order->descriptor);
   free(order->lanes.items);
   free(order->heap.items);
+  free(order->values.items);
   free(order);
 }
 
@@ -79,30 +83,27 @@ static bool spill(time_order *order, lane *thread, failure *error) {
   return scratch_append(order->descriptor, thread->words.items, size, error);
 }
 
-static size_t words_for(size_t bytes) { return (bytes + sizeof(uint64_t) - 1) / sizeof(uint64_t); }
-
-static bool put_bytes(lane *thread, const void *bytes, size_t size) {
-  size_t at = thread->words.count;
-  if (!XH_EXTEND(thread->words, at + words_for(size)))
-    return false;
-  if (size)
-    memcpy(thread->words.items + at, bytes, size);
-  return true;
-}
-
-static bool pack_whole(lane *thread, const xh_record *record, const piece *work) {
-  if (!XH_PUSH(thread->words, ESCAPE) || !put_bytes(thread, record, sizeof *record))
+static bool pack_whole(lane *thread, const xh_record *record, const struct piece *piece) {
+  if (!XH_PUSH(thread->words, ESCAPE) || !words_put_bytes(&thread->words, record, sizeof *record))
     return false;
   if (!record->detail)
     return true;
-  const xh_detail *detail = &work->details.items[record->detail - 1];
-  return XH_PUSH(thread->words, xh_pair_key(detail->arguments.count, detail->data_size)) &&
-         XH_PUSH(thread->words, detail->event_type) &&
-         put_bytes(thread, detail->arguments.items, detail->arguments.count * sizeof(uint64_t)) &&
-         put_bytes(thread, detail->data, detail->data_size);
+  const xh_detail *detail = &piece->details.items[record->detail - 1];
+  size_t start = thread->words.count;
+  bool is_packed =
+      XH_PUSH(thread->words, xh_pair_key(detail->arguments.count, detail->data_size)) &&
+      XH_PUSH(thread->words, 0) &&
+      words_put_bytes(&thread->words, detail->arguments.items,
+                      detail->arguments.count * sizeof(uint64_t)) &&
+      words_put_bytes(&thread->words, detail->data, detail->data_size) &&
+      values_pack(&thread->words, detail->values);
+  if (is_packed)
+    thread->words.items[start + 1] =
+        xh_pair_key((uint32_t)(thread->words.count - start), detail->event_type);
+  return is_packed;
 }
 
-static inline bool pack(lane *thread, const xh_record *record, const piece *work) {
+static inline bool pack(lane *thread, const xh_record *record, const struct piece *piece) {
   uint64_t time_step = record->time - thread->record.time;
   uint64_t place_step = record->place - thread->record.place;
   bool fits = !(time_step >> TIME_BITS | place_step >> PLACE_BITS |
@@ -112,7 +113,7 @@ static inline bool pack(lane *thread, const xh_record *record, const piece *work
   return fits ? XH_PUSH(thread->words, time_step | (uint64_t)record->function << FUNCTION_AT |
                                            place_step << PLACE_AT |
                                            (uint64_t)record->kind << KIND_AT)
-              : pack_whole(thread, record, work);
+              : pack_whole(thread, record, piece);
 }
 
 static inline bool is_full(const time_order *order, const lane *thread) {
@@ -121,7 +122,7 @@ static inline bool is_full(const time_order *order, const lane *thread) {
          (words >= LEAST_BLOCK_WORDS && words * order->lanes.count >= WORDS_OF_ALL_THREADS);
 }
 
-bool time_order_add(time_order *order, const piece *work, const record_list *records,
+bool time_order_add(time_order *order, const struct piece *piece, const record_list *records,
                     failure *error) {
   for (size_t i = 0; i < records->count; i++) {
     const xh_record *record = &records->items[i];
@@ -130,7 +131,7 @@ bool time_order_add(time_order *order, const piece *work, const record_list *rec
     lane *thread = &order->lanes.items[record->thread];
     if (is_full(order, thread) && !spill(order, thread, error))
       return false;
-    if (!pack(thread, record, work))
+    if (!pack(thread, record, piece))
       return fail_memory(error);
   }
   return true;
@@ -143,9 +144,12 @@ static void unpack_whole(lane *thread) {
   if (thread->record.detail) {
     size_t arguments = words[0] >> 32;
     thread->detail = (xh_detail){xh_array_of(words + 2, arguments, sizeof *words),
-                                 (const uint8_t *)(words + 2 + arguments), (uint32_t)words[0],
-                                 (uint32_t)words[1]};
-    words += 2 + arguments + words_for(thread->detail.data_size);
+                                 (const uint8_t *)(words + 2 + arguments),
+                                 (uint32_t)words[0],
+                                 (uint32_t)words[1],
+                                 {0}};
+    thread->packed_values = words + 2 + arguments + words_for(thread->detail.data_size);
+    words += words[1] >> 32;
   }
   thread->next_word = (size_t)(words - thread->words.items);
 }
@@ -218,21 +222,26 @@ static bool begin_merge(time_order *order, failure *error) {
   return true;
 }
 
-bool time_order_next(time_order *order, piece *work, failure *error) {
+bool time_order_next(time_order *order, struct piece *piece, failure *error) {
   if (!order->is_merging && !begin_merge(order, error))
     return false;
-  if (!XH_RESERVE(work->records, XH_BATCH_SIZE))
+  if (!XH_RESERVE(piece->records, XH_BATCH_SIZE))
     return fail_memory(error);
   head *heap = order->heap.items;
   size_t lanes = order->heap.count;
   size_t count = 0;
   for (size_t bytes = 0; lanes && count < XH_BATCH_SIZE && bytes < BATCH_DATA_BYTES;) {
     lane *thread = heap[0].lane;
-    xh_record *record = &work->records.items[count++];
+    xh_record *record = &piece->records.items[count++];
     *record = thread->record;
     if (record->detail) {
-      bytes += thread->detail.data_size + thread->detail.arguments.count * sizeof(uint64_t);
-      if (!(record->detail = piece_add_detail(work, thread->detail)))
+      order->values.count = 0;
+      const uint64_t *end = values_unpack(thread->packed_values, &order->values);
+      if (!end)
+        return fail_memory(error);
+      thread->detail.values = XH_VIEW(order->values);
+      bytes += (size_t)((const char *)end - (const char *)thread->detail.arguments.items);
+      if (!(record->detail = piece_add_detail(piece, thread->detail)))
         return fail_memory(error);
     }
     if (thread->next_word == thread->words.count && !load_block(order, thread, error))
@@ -246,8 +255,8 @@ bool time_order_next(time_order *order, piece *work, failure *error) {
     }
   }
   order->heap.count = lanes;
-  work->records.count = count;
-  work->input = XH_NONE;
-  work->is_last = lanes == 0;
+  piece->records.count = count;
+  piece->input = XH_NONE;
+  piece->is_last = lanes == 0;
   return true;
 }

@@ -3,7 +3,7 @@
 #ifndef RUN_TIME_ORDER_H
 #define RUN_TIME_ORDER_H
 
-#include "run/piece.h"
+#include "accountant/piece.h"
 
 typedef struct time_order time_order;
 
@@ -12,9 +12,9 @@ time_order *time_order_create(void);
 void time_order_destroy(time_order *order);
 
 /* `records` is one of the piece's lists. */
-bool time_order_add(time_order *order, const piece *work, const record_list *records,
+bool time_order_add(time_order *order, const struct piece *piece, const record_list *records,
                     failure *error);
 /* After the last addition: fills the piece's `records`. Ties go by place in the input. */
-bool time_order_next(time_order *order, piece *work, failure *error);
+bool time_order_next(time_order *order, struct piece *piece, failure *error);
 
 #endif

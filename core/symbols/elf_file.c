@@ -1,5 +1,6 @@
 #include "symbols/elf_file.h"
 
+#include "base/read_files.h"
 #include <ctype.h>
 #include <elfutils/libdwelf.h>
 #include <errno.h>
@@ -27,6 +28,7 @@ static bool map_file(elf_file *file, failure *error) {
   int descriptor = open(file->path, O_RDONLY | O_CLOEXEC);
   if (descriptor < 0)
     return fail(error, "%s: %s", file->path, strerror(errno));
+  read_files_note(file->path);
   file->elf = elf_begin(descriptor, ELF_C_READ_MMAP, NULL);
   // A recording can name more files than a process may keep open.
   bool is_mapped = file->elf && elf_cntl(file->elf, ELF_C_FDREAD) == 0;

@@ -58,6 +58,7 @@ static int32_t hashed_id(const xh_function *facts, uint64_t attempt) {
   for (const char *next = facts->symbol; next && *next; next++)
     hash = (hash ^ (uint8_t)*next) * 0x100000001b3u;
   hash += facts->symbol ? facts->ordinal : facts->address;
+  hash += (uint64_t)(facts->flags & XH_FUNCTION_GROUP) << 32;
   return (int32_t)(xh_hash(hash + (attempt << 40)) % INT32_MAX) + 1;
 }
 
@@ -102,6 +103,8 @@ static bool is_better_place(const module_list *modules, const xh_function *offer
   const module *right = module_list_at(modules, known->module);
   if (!left || !right)
     return left;
+  if ((offered->flags ^ known->flags) & XH_FUNCTION_NO_ADDRESS)
+    return known->flags & XH_FUNCTION_NO_ADDRESS;
   if (left != right && (left->facts.flags | right->facts.flags) & XH_MODULE_GIVEN)
     return left->index < right->index;
   int order = strcmp(left->facts.path, right->facts.path);
@@ -113,13 +116,25 @@ static bool is_better_place(const module_list *modules, const xh_function *offer
                                             : offered->code_size > known->code_size;
 }
 
+static bool lie_in_different_files(const module_list *modules, const xh_function *offered,
+                                   const xh_function *known) {
+  const module *left = module_list_at(modules, offered->module);
+  const module *right = module_list_at(modules, known->module);
+  return left && right && strcmp(basename(left->facts.path), basename(right->facts.path)) != 0;
+}
+
 static bool take_in(function_list *list, const module_list *modules, function_entry *entry,
                     const xh_function *offered) {
   xh_function facts = *entry->facts;
   bool is_moved = is_better_place(modules, offered, &facts);
   bool is_renumbered = offered->flags & XH_FUNCTION_XRAY_ID &&
                        (!entry->has_xray_id || offered->id < entry->wanted_id);
+  facts.flags |= offered->flags & XH_FUNCTION_IN_SEVERAL_MODULES;
+  if (lie_in_different_files(modules, offered, &facts))
+    facts.flags |= XH_FUNCTION_IN_SEVERAL_MODULES;
   if (is_moved) {
+    facts.flags =
+        (facts.flags & ~XH_FUNCTION_NO_ADDRESS) | (offered->flags & XH_FUNCTION_NO_ADDRESS);
     facts.module = offered->module;
     facts.address = offered->address;
     facts.code_size = offered->code_size;
@@ -131,13 +146,15 @@ static bool take_in(function_list *list, const module_list *modules, function_en
     facts.flags |= XH_FUNCTION_XRAY_ID;
     list->ids_clash = true; // its old id may be free for another
   }
-  return !(is_moved || is_renumbered) || function_list_publish(list, entry, &facts);
+  return !(is_moved || is_renumbered || facts.flags != entry->facts->flags) ||
+         function_list_publish(list, entry, &facts);
 }
 
 // A function without a symbol has an empty one here, and its module and address for an ordinal.
 static uint32_t key_number(function_list *list, const xh_function *facts) {
   uint64_t place[2] = {facts->symbol ? facts->ordinal : facts->address,
-                       facts->symbol ? UINT64_MAX : facts->module};
+                       facts->symbol ? ~(uint64_t)(facts->flags & XH_FUNCTION_GROUP)
+                                     : facts->module};
   xh_buffer buffer;
   xh_output *out = xh_buffer_init(&buffer);
   xh_put(out, facts->symbol ? facts->symbol : "");

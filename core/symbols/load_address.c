@@ -53,18 +53,18 @@ static bool fits(const symbol_index *index, xh_array addresses, xh_segment *load
   return within == most;
 }
 
-uint32_t symbols_locate(symbols *table, xh_array addresses, xh_segment *loaded) {
+uint32_t symbols_locate(struct symbols *symbols, xh_array addresses, xh_segment *loaded) {
   if (addresses.count > MOST_VOTERS)
     addresses.count = MOST_VOTERS;
   uint32_t found = 0;
-  pthread_mutex_lock(&table->lock);
-  for (size_t i = 0; !found && i < table->modules.given_count; i++) {
-    module *given = table->modules.all.items[i];
+  pthread_mutex_lock(&symbols->lock);
+  for (size_t i = 0; !found && i < symbols->modules.given_count; i++) {
+    module *given = symbols->modules.all.items[i];
     if (fits(module_symbols(given), addresses, loaded)) {
       given->facts.flags |= XH_MODULE_RECORDED;
       found = given->index;
     }
   }
-  pthread_mutex_unlock(&table->lock);
+  pthread_mutex_unlock(&symbols->lock);
   return found;
 }

@@ -9,9 +9,9 @@ static void warn_of_missing_map(const module *given) {
           module_why_no_xray_map(given));
 }
 
-static void warn_of_unmapped_ids(const symbols *table, uint32_t object) {
-  const object_usage *usage = &table->objects[object];
-  const module *owner = table->modules.objects[object];
+static void warn_of_unmapped_ids(const struct symbols *symbols, uint32_t object) {
+  const object_usage *usage = &symbols->objects[object];
+  const module *owner = symbols->modules.objects[object];
   if (owner && module_has_xray_map(owner))
     message(XH_WARNING,
             "the map of %s lacks %u of the %u traced function ids, such as %d; "
@@ -24,40 +24,40 @@ static void warn_of_unmapped_ids(const symbols *table, uint32_t object) {
             usage->least_unmapped, object, object);
 }
 
-static void warn_of_unused(const symbols *table, const module *given) {
+static void warn_of_unused(const struct symbols *symbols, const module *given) {
   for (uint32_t object = 0; object < XRAY_OBJECT_COUNT; object++)
-    if (table->modules.objects[object] == given && table->by_xray_id.count)
+    if (symbols->modules.objects[object] == given && symbols->by_xray_id.count)
       return;
-  if (table->objects[0].unmapped_count && !table->modules.objects[0])
+  if (symbols->objects[0].unmapped_count && !symbols->modules.objects[0])
     warn_of_missing_map(given);
   else if (!given->listing)
     message(XH_WARNING, "%s was not used: no call or sample lies in it", given->facts.path);
 }
 
-static void warn_of_fdr_objects(const symbols *table) {
+static void warn_of_fdr_objects(const struct symbols *symbols) {
   for (uint32_t object = FDR_OBJECT_COUNT; object < XRAY_OBJECT_COUNT; object++)
-    if (table->modules.objects[object]) {
+    if (symbols->modules.objects[object]) {
       message(XH_WARNING,
               "an FDR trace tells only %d shared libraries apart, so the calls of object %u (%s) "
               "are counted as those of object %u; record in basic mode instead",
-              FDR_OBJECT_COUNT - 1, object, table->modules.objects[object]->facts.path,
+              FDR_OBJECT_COUNT - 1, object, symbols->modules.objects[object]->facts.path,
               object % FDR_OBJECT_COUNT);
       return;
     }
 }
 
-void symbols_warn_of_mismatches(symbols *table, bool has_fdr_input) {
-  pthread_mutex_lock(&table->lock);
-  for (uint32_t object = 0; object < XRAY_OBJECT_COUNT && table->modules.given_count; object++)
-    if (table->objects[object].unmapped_count)
-      warn_of_unmapped_ids(table, object);
-  for (size_t i = 0; i < table->modules.given_count; i++)
-    if (!(table->modules.all.items[i]->facts.flags & XH_MODULE_RECORDED))
-      warn_of_unused(table, table->modules.all.items[i]);
-  if (table->has_stray_address)
+void symbols_warn_of_mismatches(struct symbols *symbols, bool has_short_object_ids) {
+  pthread_mutex_lock(&symbols->lock);
+  for (uint32_t object = 0; object < XRAY_OBJECT_COUNT && symbols->modules.given_count; object++)
+    if (symbols->objects[object].unmapped_count)
+      warn_of_unmapped_ids(symbols, object);
+  for (size_t i = 0; i < symbols->modules.given_count; i++)
+    if (!(symbols->modules.all.items[i]->facts.flags & XH_MODULE_RECORDED))
+      warn_of_unused(symbols, symbols->modules.all.items[i]);
+  if (symbols->has_stray_address)
     message(XH_WARNING, "some traced addresses have no name; give the program and the libraries "
                         "that were traced, or nm listings of them, with -m");
-  if (has_fdr_input)
-    warn_of_fdr_objects(table);
-  pthread_mutex_unlock(&table->lock);
+  if (has_short_object_ids)
+    warn_of_fdr_objects(symbols);
+  pthread_mutex_unlock(&symbols->lock);
 }

@@ -51,8 +51,8 @@ static void warn_if_changed(module *owner) {
   owner->changed_build_id = NULL;
 }
 
-static const elf_file *debug_file_of(module *owner) {
-  if (!owner->debug_file && !owner->has_sought_debug_file)
+const elf_file *module_debug_file(module *owner) {
+  if (owner->file && !owner->debug_file && !owner->has_sought_debug_file)
     owner->debug_file = debug_file_find(owner->file);
   owner->has_sought_debug_file = true;
   return owner->debug_file;
@@ -60,7 +60,7 @@ static const elf_file *debug_file_of(module *owner) {
 
 static elf_symbols fullest_symbol_table(module *owner) {
   elf_symbols table = elf_file_symbols(owner->file, SHT_SYMTAB);
-  if ((!table.count || owner->debug_file) && debug_file_of(owner)) {
+  if ((!table.count || owner->debug_file) && module_debug_file(owner)) {
     elf_symbols separate = elf_file_symbols(owner->debug_file, SHT_SYMTAB);
     table = separate.count > table.count ? separate : table;
   }
@@ -95,7 +95,7 @@ const symbol_index *module_symbols(module *owner) {
 
 debug_info *module_debug_info(module *owner) {
   if (owner->file && !owner->has_loaded_debug) {
-    const elf_file *file = elf_file_has_dwarf(owner->file) ? owner->file : debug_file_of(owner);
+    const elf_file *file = elf_file_has_dwarf(owner->file) ? owner->file : module_debug_file(owner);
     owner->debug = file ? debug_info_open(file) : NULL;
     owner->has_loaded_debug = true;
   }

@@ -35,7 +35,8 @@ const char *module_why_no_xray_map(const module *owner);
 const xray_map *module_xray_map(module *owner, failure *error);
 /* Never NULL. */
 const symbol_index *module_symbols(module *owner);
-/* NULL if it has none. */
+/* Each is NULL if it has none. */
+const elf_file *module_debug_file(module *owner);
 debug_info *module_debug_info(module *owner);
 /* The symbol of a sled's function, or NULL. */
 const code_symbol *module_symbol_of_sled(module *owner, const xray_sled *sled);

@@ -26,8 +26,8 @@ struct symbols {
 };
 
 /* What the maps and symbols say about an XRay id. Its map must have been loaded. */
-xh_function describe_xray_id(symbols *table, int32_t id);
+xh_function describe_xray_id(struct symbols *symbols, int32_t id);
 /* A function that begins at the address according to one of the user's nm listings, or NULL. */
-const code_symbol *find_in_listings(symbols *table, uint64_t address);
+const code_symbol *find_in_listings(struct symbols *symbols, uint64_t address);
 
 #endif

@@ -5,29 +5,29 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-symbols *symbols_create(const symbol_settings *settings, failure *error) {
-  symbols *table = calloc(1, sizeof *table);
-  if (!table) {
+struct symbols *symbols_create(const symbol_settings *settings, failure *error) {
+  struct symbols *symbols = calloc(1, sizeof *symbols);
+  if (!symbols) {
     (void)fail_memory(error);
     return NULL;
   }
-  pthread_mutex_init(&table->lock, NULL);
-  table->settings = *settings;
-  if (module_list_add_given(&table->modules, settings->binaries, error))
-    return table;
-  symbols_destroy(table);
+  pthread_mutex_init(&symbols->lock, NULL);
+  symbols->settings = *settings;
+  if (module_list_add_given(&symbols->modules, settings->binaries, error))
+    return symbols;
+  symbols_destroy(symbols);
   return NULL;
 }
 
-void symbols_destroy(symbols *table) {
-  if (!table)
+void symbols_destroy(struct symbols *symbols) {
+  if (!symbols)
     return;
-  function_list_deinit(&table->functions);
-  module_list_deinit(&table->modules);
-  xh_map_deinit(&table->by_xray_id);
-  xh_strings_deinit(&table->texts);
-  pthread_mutex_destroy(&table->lock);
-  free(table);
+  function_list_deinit(&symbols->functions);
+  module_list_deinit(&symbols->modules);
+  xh_map_deinit(&symbols->by_xray_id);
+  xh_strings_deinit(&symbols->texts);
+  pthread_mutex_destroy(&symbols->lock);
+  free(symbols);
 }
 
 static bool is_earlier_line(const xh_source_line *offered, const xh_source_line *known) {
@@ -36,48 +36,49 @@ static bool is_earlier_line(const xh_source_line *offered, const xh_source_line 
 }
 
 // A line goes with its place, as it would if it were looked up there.
-static bool take_line(symbols *table, function_entry *entry, const xh_function *place,
+static bool take_line(struct symbols *symbols, function_entry *entry, const xh_function *place,
                       const xh_source_line *line) {
   const xh_function *kept = entry->facts;
   if (!line || !line->file || place->module != kept->module || place->address != kept->address ||
       !is_earlier_line(line, &entry->line))
     return true;
   entry->line = (xh_source_line){.line = line->line, .column = line->column};
-  return (entry->line.file = xh_strings_keep(&table->texts, line->file));
+  return (entry->line.file = xh_strings_keep(&symbols->texts, line->file));
 }
 
 // With the lock. NULL when memory runs out.
-static const xh_function *facts_of(symbols *table, function_entry *entry) {
+static const xh_function *facts_of(struct symbols *symbols, function_entry *entry) {
   if (!entry->facts) {
-    xh_function facts = describe_xray_id(table, entry->wanted_id);
-    function_list_publish(&table->functions, entry, &facts);
+    xh_function facts = describe_xray_id(symbols, entry->wanted_id);
+    function_list_publish(&symbols->functions, entry, &facts);
   }
   return entry->facts;
 }
 
 // It is the function that its trace would give, and its address serves unless a map has one.
-static uint32_t place_xray_function(symbols *table, const xh_function *function, failure *error) {
-  uint32_t index = symbols_xray_function(table, function->id, NULL, error);
+static uint32_t place_xray_function(struct symbols *symbols, const xh_function *function,
+                                    failure *error) {
+  uint32_t index = symbols_xray_function(symbols, function->id, NULL, error);
   if (!index)
     return 0;
-  pthread_mutex_lock(&table->lock);
-  function_entry *entry = function_list_at(&table->functions, index);
-  const xh_function *known = facts_of(table, entry);
+  pthread_mutex_lock(&symbols->lock);
+  function_entry *entry = function_list_at(&symbols->functions, index);
+  const xh_function *known = facts_of(symbols, entry);
   bool has_memory = known;
-  if (known && !known->module && module_list_at(&table->modules, function->module)) {
+  if (known && !known->module && module_list_at(&symbols->modules, function->module)) {
     xh_function facts = *known;
     facts.module = function->module;
     facts.address = function->address;
-    has_memory = function_list_publish(&table->functions, entry, &facts);
+    has_memory = function_list_publish(&symbols->functions, entry, &facts);
   }
-  pthread_mutex_unlock(&table->lock);
+  pthread_mutex_unlock(&symbols->lock);
   return has_memory || fail_memory(error) ? index : 0;
 }
 
-uint32_t symbols_named_function(symbols *table, const xh_function *function,
+uint32_t symbols_named_function(struct symbols *symbols, const xh_function *function,
                                 const xh_source_line *line, failure *error) {
   if (!function->symbol && function->flags & XH_FUNCTION_XRAY_ID)
-    return place_xray_function(table, function, error);
+    return place_xray_function(symbols, function, error);
   if (!function->symbol)
     return fail(error, "a function has no name");
   if (strnlen(function->symbol, MAX_NAME_BYTES + 1) > MAX_NAME_BYTES)
@@ -85,23 +86,35 @@ uint32_t symbols_named_function(symbols *table, const xh_function *function,
   xh_function facts = {.flags = function->flags,
                        .id = function->id,
                        .ordinal = function->ordinal,
-                       .symbol = function->symbol};
-  pthread_mutex_lock(&table->lock);
-  if (module_list_at(&table->modules, function->module)) {
+                       .symbol = function->symbol,
+                       .base = function->base <= symbols->functions.count ? function->base : 0};
+  pthread_mutex_lock(&symbols->lock);
+  if (module_list_at(&symbols->modules, function->module)) {
     facts.module = function->module;
     facts.address = function->address;
     facts.code_size = function->code_size;
   }
-  uint32_t index = function_list_join(&table->functions, &table->modules, &facts, error);
-  if (index && !take_line(table, function_list_at(&table->functions, index), &facts, line))
+  uint32_t index = function_list_join(&symbols->functions, &symbols->modules, &facts, error);
+  if (index && !take_line(symbols, function_list_at(&symbols->functions, index), &facts, line))
     index = fail_memory(error);
-  pthread_mutex_unlock(&table->lock);
+  pthread_mutex_unlock(&symbols->lock);
   return index;
 }
 
-const code_symbol *find_in_listings(symbols *table, uint64_t address) {
-  for (size_t i = 0; i < table->modules.given_count; i++) {
-    const module *given = table->modules.all.items[i];
+bool symbols_rename(struct symbols *symbols, uint32_t function, const char *name) {
+  pthread_mutex_lock(&symbols->lock);
+  function_entry *entry = function_list_at(&symbols->functions, function);
+  xh_function facts = *entry->facts;
+  bool is_renamed = (facts.symbol = xh_strings_keep(&symbols->texts, name)) &&
+                    function_list_publish(&symbols->functions, entry, &facts);
+  entry->name = NULL;
+  pthread_mutex_unlock(&symbols->lock);
+  return is_renamed;
+}
+
+const code_symbol *find_in_listings(struct symbols *symbols, uint64_t address) {
+  for (size_t i = 0; i < symbols->modules.given_count; i++) {
+    const module *given = symbols->modules.all.items[i];
     const code_symbol *symbol = given->listing ? symbol_index_at(&given->symbols, address) : NULL;
     if (symbol && symbol->extent.address == address)
       return symbol;
@@ -117,52 +130,53 @@ static xh_function describe_symbol(uint32_t module_index, const code_symbol *sym
                        .symbol = symbol->extent.name};
 }
 
-static xh_function describe_traced(symbols *table, uint32_t module_index, uint64_t address) {
-  module *owner = module_list_at(&table->modules, module_index);
+static xh_function describe_traced(struct symbols *symbols, uint32_t module_index,
+                                   uint64_t address) {
+  module *owner = module_list_at(&symbols->modules, module_index);
   if (owner) {
     const code_symbol *symbol = symbol_index_at(module_symbols(owner), address);
     // A listing does not say which file it is of, so it only stands in where there is no symbol.
-    if (symbol || (symbol = find_in_listings(table, address)))
+    if (symbol || (symbol = find_in_listings(symbols, address)))
       return describe_symbol(module_index, symbol);
-    table->has_stray_address = true;
+    symbols->has_stray_address = true;
     return (xh_function){.address = address, .module = module_index};
   }
-  for (size_t i = 0; i < table->modules.given_count; i++) {
-    owner = table->modules.all.items[i];
+  for (size_t i = 0; i < symbols->modules.given_count; i++) {
+    owner = symbols->modules.all.items[i];
     const code_symbol *symbol = symbol_index_at(module_symbols(owner), address);
     if (symbol) {
       owner->facts.flags |= XH_MODULE_RECORDED;
       return describe_symbol(owner->index, symbol);
     }
   }
-  table->has_stray_address = true;
+  symbols->has_stray_address = true;
   return (xh_function){.address = address};
 }
 
-uint32_t symbols_traced_function(symbols *table, uint32_t module_index, uint64_t address,
+uint32_t symbols_traced_function(struct symbols *symbols, uint32_t module_index, uint64_t address,
                                  failure *error) {
-  pthread_mutex_lock(&table->lock);
-  xh_function facts = describe_traced(table, module_index, address);
-  uint32_t index = function_list_join(&table->functions, &table->modules, &facts, error);
-  pthread_mutex_unlock(&table->lock);
+  pthread_mutex_lock(&symbols->lock);
+  xh_function facts = describe_traced(symbols, module_index, address);
+  uint32_t index = function_list_join(&symbols->functions, &symbols->modules, &facts, error);
+  pthread_mutex_unlock(&symbols->lock);
   return index;
 }
 
-static const code_symbol *covering_in_listings(symbols *table, uint64_t address) {
+static const code_symbol *covering_in_listings(struct symbols *symbols, uint64_t address) {
   const code_symbol *symbol = NULL;
-  for (size_t i = 0; !symbol && i < table->modules.given_count; i++) {
-    const module *given = table->modules.all.items[i];
+  for (size_t i = 0; !symbol && i < symbols->modules.given_count; i++) {
+    const module *given = symbols->modules.all.items[i];
     symbol = given->listing ? symbol_index_at(&given->symbols, address) : NULL;
   }
   return symbol;
 }
 
-uint32_t symbols_function_at(symbols *table, uint32_t module_index, uint64_t address) {
-  pthread_mutex_lock(&table->lock);
-  module *owner = module_list_at(&table->modules, module_index);
+uint32_t symbols_function_at(struct symbols *symbols, uint32_t module_index, uint64_t address) {
+  pthread_mutex_lock(&symbols->lock);
+  module *owner = module_list_at(&symbols->modules, module_index);
   const code_symbol *symbol = owner ? symbol_index_at(module_symbols(owner), address) : NULL;
   if (owner && !symbol && address >> 63) // the kernel's symbols are to be had as a listing
-    symbol = covering_in_listings(table, address);
+    symbol = covering_in_listings(symbols, address);
   char name[256];
   xh_function facts = {.symbol = name};
   if (symbol) {
@@ -174,40 +188,42 @@ uint32_t symbols_function_at(symbols *table, uint32_t module_index, uint64_t add
   }
   failure ignored;
   ignored.has_failed = true;
-  uint32_t index = function_list_join(&table->functions, &table->modules, &facts, &ignored);
-  pthread_mutex_unlock(&table->lock);
+  uint32_t index = function_list_join(&symbols->functions, &symbols->modules, &facts, &ignored);
+  pthread_mutex_unlock(&symbols->lock);
   return index;
 }
 
-void symbols_settle_ids(symbols *table) {
-  pthread_mutex_lock(&table->lock);
-  function_list *functions = &table->functions;
+void symbols_settle_ids(struct symbols *symbols) {
+  pthread_mutex_lock(&symbols->lock);
+  function_list *functions = &symbols->functions;
   bool has_memory = true;
   for (uint32_t index = 1; functions->ids_clash && index <= functions->count; index++)
-    has_memory &= facts_of(table, function_list_at(functions, index)) != NULL;
+    has_memory &= facts_of(symbols, function_list_at(functions, index)) != NULL;
   if (functions->ids_clash && !(has_memory && function_list_settle_ids(functions)))
     message(XH_WARNING, "out of memory; some functions may share an id");
-  pthread_mutex_unlock(&table->lock);
+  pthread_mutex_unlock(&symbols->lock);
 }
 
-uint32_t symbols_function_limit(symbols *table) { return table->functions.count + 1; }
+uint32_t symbols_function_limit(struct symbols *symbols) { return symbols->functions.count + 1; }
 
-const xh_function *symbols_function(symbols *table, uint32_t function) {
+const xh_function *symbols_function(struct symbols *symbols, uint32_t function) {
   static const xh_function root = {.size = sizeof root};
-  function_entry *entry = function_list_at(&table->functions, function);
+  function_entry *entry = function_list_at(&symbols->functions, function);
   const xh_function *facts = entry ? entry->facts : &root;
   if (!facts) {
-    pthread_mutex_lock(&table->lock);
-    facts = facts_of(table, entry);
-    pthread_mutex_unlock(&table->lock);
+    pthread_mutex_lock(&symbols->lock);
+    facts = facts_of(symbols, entry);
+    pthread_mutex_unlock(&symbols->lock);
   }
   return facts ? facts : &root;
 }
 
 // NULL if the symbol is shown as it is.
-static char *make_name(const symbols *table, const xh_function *facts) {
+static char *make_name(const struct symbols *symbols, const xh_function *facts) {
   if (facts->symbol)
-    return table->settings.demangles ? demangle(facts->symbol) : NULL;
+    return symbols->settings.demangles && !(facts->flags & XH_FUNCTION_GROUP)
+               ? demangle(facts->symbol)
+               : NULL;
   char name[32];
   if (facts->flags & XH_FUNCTION_XRAY_ID && !facts->module)
     snprintf(name, sizeof name, "#%" PRId32, facts->id);
@@ -216,44 +232,45 @@ static char *make_name(const symbols *table, const xh_function *facts) {
   return strdup(name);
 }
 
-const char *symbols_name(symbols *table, uint32_t function) {
-  function_entry *entry = function_list_at(&table->functions, function);
+const char *symbols_name(struct symbols *symbols, uint32_t function) {
+  function_entry *entry = function_list_at(&symbols->functions, function);
   const char *name = entry ? entry->name : "";
   if (name)
     return name;
-  const xh_function *facts = symbols_function(table, function);
-  char *made = make_name(table, facts);
-  pthread_mutex_lock(&table->lock);
-  name = function_list_own(&table->functions, made);
+  const xh_function *facts = symbols_function(symbols, function);
+  char *made = make_name(symbols, facts);
+  pthread_mutex_lock(&symbols->lock);
+  name = function_list_own(&symbols->functions, made);
   if (!entry->name)
     entry->name = name ? name : facts->symbol ? facts->symbol : "?";
-  pthread_mutex_unlock(&table->lock);
+  pthread_mutex_unlock(&symbols->lock);
   return entry->name;
 }
 
-const char *symbols_demangle(symbols *table, const char *symbol) {
-  char *made = table->settings.demangles ? demangle(symbol) : NULL;
+const char *symbols_demangle(struct symbols *symbols, const char *symbol) {
+  char *made = symbols->settings.demangles ? demangle(symbol) : NULL;
   if (!made)
     return symbol;
-  pthread_mutex_lock(&table->lock);
-  const char *name = xh_strings_keep(&table->texts, made);
-  pthread_mutex_unlock(&table->lock);
+  pthread_mutex_lock(&symbols->lock);
+  const char *name = xh_strings_keep(&symbols->texts, made);
+  pthread_mutex_unlock(&symbols->lock);
   free(made);
   return name ? name : symbol;
 }
 
-bool symbols_source_line(symbols *table, uint32_t function, xh_source_line *line) {
-  function_entry *entry = function_list_at(&table->functions, function);
+bool symbols_source_line(struct symbols *symbols, uint32_t function, xh_source_line *line) {
+  function_entry *entry = function_list_at(&symbols->functions, function);
   if (!entry)
     return false;
-  const xh_function *facts = symbols_function(table, function);
-  pthread_mutex_lock(&table->lock);
+  const xh_function *facts = symbols_function(symbols, function);
+  pthread_mutex_lock(&symbols->lock);
   xh_source_line found = entry->line;
-  module *owner = found.file ? NULL : module_list_at(&table->modules, facts->module);
+  bool is_sought = !found.file && !(facts->flags & XH_FUNCTION_NO_ADDRESS);
+  module *owner = is_sought ? module_list_at(&symbols->modules, facts->module) : NULL;
   debug_info *debug = owner ? module_debug_info(owner) : NULL;
   if (debug)
     debug_info_function_line(debug, facts->address, facts->address + facts->code_size, &found);
-  pthread_mutex_unlock(&table->lock);
+  pthread_mutex_unlock(&symbols->lock);
   line->line = found.line;
   line->column = found.column;
   line->file = found.file;

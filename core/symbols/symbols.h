@@ -8,10 +8,11 @@
 
 #include <xhost/source.h>
 
-typedef struct symbols symbols;
+struct symbols;
 
 typedef struct symbol_settings {
   xh_array binaries; /* of xh_string: FILE, or N=FILE for XRay object N */
+  const char *symfs; /* a folder that stands for the recorded machine's root, or NULL */
   bool demangles;
   /* Some inputs name their functions and others may number them, so an XRay id must be resolved to
    * its symbol as soon as it is seen. */
@@ -21,41 +22,47 @@ typedef struct symbol_settings {
 } symbol_settings;
 
 /* Checks that each binary can be read and is of a known kind. The rest is loaded when needed. */
-symbols *symbols_create(const symbol_settings *settings, failure *error);
-void symbols_destroy(symbols *table);
+struct symbols *symbols_create(const symbol_settings *settings, failure *error);
+void symbols_destroy(struct symbols *symbols);
 
 /* For the feed. Each index is 0 after a failure. */
-uint32_t symbols_xray_function(symbols *table, int32_t id, const char *name, failure *error);
-uint32_t symbols_named_function(symbols *table, const xh_function *function,
+uint32_t symbols_xray_function(struct symbols *symbols, int32_t id, const char *name,
+                               failure *error);
+uint32_t symbols_named_function(struct symbols *symbols, const xh_function *function,
                                 const xh_source_line *line, failure *error);
 /* Without `is_strict`, another build of one of the user's binaries is just another module. */
-uint32_t symbols_recorded_module(symbols *table, const char *path, const char *build_id,
+uint32_t symbols_recorded_module(struct symbols *symbols, const char *path, const char *build_id,
                                  bool is_strict, failure *error);
-uint32_t symbols_traced_function(symbols *table, uint32_t module_index, uint64_t address,
+uint32_t symbols_traced_function(struct symbols *symbols, uint32_t module_index, uint64_t address,
                                  failure *error);
-xh_array symbols_segments(symbols *table, uint32_t module_index);
-uint32_t symbols_locate(symbols *table, xh_array addresses, xh_segment *loaded);
+xh_array symbols_segments(struct symbols *symbols, uint32_t module_index);
+uint32_t symbols_locate(struct symbols *symbols, xh_array addresses, xh_segment *loaded);
+
+const char *symbols_module_file(struct symbols *symbols, uint32_t module_index, uint32_t which);
+
+/* Gives a group another name to show. It stays the same group. False when memory runs out. */
+bool symbols_rename(struct symbols *symbols, uint32_t function, const char *name);
 
 /* After the pass, before results are sorted by id: gives each function an id of its own. */
-void symbols_settle_ids(symbols *table);
+void symbols_settle_ids(struct symbols *symbols);
 /* Once the ids are settled: warns of ids that the maps lack, and of binaries that
  * nothing used. */
-void symbols_warn_of_mismatches(symbols *table, bool has_fdr_input);
+void symbols_warn_of_mismatches(struct symbols *symbols, bool has_short_object_ids);
 
 /* For the service. */
-uint32_t symbols_function_limit(symbols *table);
-const xh_function *symbols_function(symbols *table, uint32_t function);
-const char *symbols_name(symbols *table, uint32_t function);
-bool symbols_source_line(symbols *table, uint32_t function, xh_source_line *line);
-const char *symbols_demangle(symbols *table, const char *symbol);
-uint32_t symbols_module_limit(symbols *table);
-const xh_module *symbols_module(symbols *table, uint32_t module_index);
-xh_array symbols_code_sections(symbols *table, uint32_t module_index);
-xh_array symbols_code_symbols(symbols *table, uint32_t module_index);
-bool symbols_find_symbol(symbols *table, uint32_t module_index, const char *symbol,
+uint32_t symbols_function_limit(struct symbols *symbols);
+const xh_function *symbols_function(struct symbols *symbols, uint32_t function);
+const char *symbols_name(struct symbols *symbols, uint32_t function);
+bool symbols_source_line(struct symbols *symbols, uint32_t function, xh_source_line *line);
+const char *symbols_demangle(struct symbols *symbols, const char *symbol);
+uint32_t symbols_module_limit(struct symbols *symbols);
+const xh_module *symbols_module(struct symbols *symbols, uint32_t module_index);
+xh_array symbols_code_sections(struct symbols *symbols, uint32_t module_index);
+xh_array symbols_code_symbols(struct symbols *symbols, uint32_t module_index);
+bool symbols_find_symbol(struct symbols *symbols, uint32_t module_index, const char *symbol,
                          uint64_t *address);
-uint32_t symbols_function_at(symbols *table, uint32_t module_index, uint64_t address);
-xh_array symbols_inline_stack(symbols *table, uint32_t module_index, uint64_t address,
+uint32_t symbols_function_at(struct symbols *symbols, uint32_t module_index, uint64_t address);
+xh_array symbols_inline_stack(struct symbols *symbols, uint32_t module_index, uint64_t address,
                               uint64_t *end);
 
 #endif

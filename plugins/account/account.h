@@ -2,7 +2,7 @@
 #ifndef ACCOUNT_H
 #define ACCOUNT_H
 
-#include <xhost/draft/figures.h>
+#include <xhost/views/figures.h>
 #include <xhost/xhost.h>
 
 typedef struct row {

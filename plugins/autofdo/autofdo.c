@@ -1,7 +1,7 @@
 // Source-level profiles for clang's -fprofile-sample-use and GCC's -fauto-profile.
 #include "writers.h"
 
-#include <xhost/draft/modules.h>
+#include <xhost/views/modules.h>
 #include <xhost/xhost.h>
 
 enum { LLVM, GCC, ANNOTATE };

@@ -1,6 +1,6 @@
 #include "listing.h"
 #include <inttypes.h>
-#include <xhost/draft/fields.h>
+#include <xhost/formats/fields.h>
 
 static const char CSV_HEADINGS[] =
     "start,end,duration,self,depth,process,thread,function,name,caller,flags";

@@ -2,7 +2,7 @@
 #ifndef CALLS_LISTING_H
 #define CALLS_LISTING_H
 
-#include <xhost/draft/chrome.h>
+#include <xhost/formats/chrome.h>
 #include <xhost/xhost.h>
 
 #define FORMAT_WORDS "text|csv|jsonl|json|chrome"

@@ -2,7 +2,7 @@
 #ifndef CALLS_QUERY_H
 #define CALLS_QUERY_H
 
-#include <xhost/draft/wanted.h>
+#include <xhost/kit/wanted.h>
 #include <xhost/xhost.h>
 
 typedef struct query {

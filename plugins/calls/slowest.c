@@ -1,7 +1,7 @@
 // A call is known to be slow only when it ends, so all calls inside one that may match are logged,
 // and cut off again if it is not kept. The log goes to a temporary file when it gets long.
 #include "slowest.h"
-#include <xhost/draft/stack.h>
+#include <xhost/kit/stack.h>
 
 // The tag of a frame is its index in the log, or this.
 #define NOT_LOGGED UINT64_MAX

@@ -4,7 +4,7 @@
 
 #include "listing.h"
 #include "query.h"
-#include <xhost/draft/spool.h>
+#include <xhost/kit/spool.h>
 
 // Set `host` and `most`, and zero the rest.
 typedef struct slowest {

@@ -1,6 +1,6 @@
 // The table for people. Its columns have fixed widths, so that rows need not be kept.
 #include "listing.h"
-#include <xhost/draft/indent.h>
+#include <xhost/views/indent.h>
 
 enum { RANK_WIDTH = 4, START_WIDTH = 14, TIME_WIDTH = 8, TICKS_WIDTH = 17, THREAD_WIDTH = 7 };
 enum { DEPTH_WIDTH = 5, GAP = 2, LEAST_NAME_WIDTH = 24, FLAGS_WIDTH = 11, SECOND = 1000000000 };

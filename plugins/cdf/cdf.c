@@ -1,5 +1,5 @@
 // The working set: how little code holds how much of the execution.
-#include <xhost/draft/working_set.h>
+#include <xhost/views/working_set.h>
 #include <xhost/xhost.h>
 
 enum { TEXT, CSV, SVG };

@@ -1,7 +1,7 @@
 // Chrome's trace format as viewers want it: numbers, times from 0, arguments and events.
 #include "convert.h"
 
-#include <xhost/draft/chrome.h>
+#include <xhost/formats/chrome.h>
 
 static void chrome_begin(void *state, const conversion *job) {
   xh_chrome *chrome = state;

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <xhost/draft/chrome.h>
+#include <xhost/formats/chrome.h>
 #include <xhost/kit/map.h>
 
 // A call path. They are numbered as they are first seen, and threads share them.

@@ -1,5 +1,5 @@
 #include "show.h"
-#include <xhost/draft/fields.h>
+#include <xhost/formats/fields.h>
 
 // Digits past these depend on the order of the runs.
 static void put_fraction(xh_fields *fields, const char *key, double value) {

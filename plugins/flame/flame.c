@@ -1,9 +1,9 @@
 // The flame plugin: its options, and the tree that it hands to a writer.
 #include "flame.h"
 
-#include <xhost/draft/folded.h>
-#include <xhost/draft/levels.h>
-#include <xhost/draft/titles.h>
+#include <xhost/formats/folded.h>
+#include <xhost/views/levels.h>
+#include <xhost/views/titles.h>
 
 enum { FORMAT_SVG, FORMAT_FOLDED, FORMAT_SPEEDSCOPE, FORMAT_PPROF };
 

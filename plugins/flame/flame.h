@@ -2,8 +2,8 @@
 #ifndef FLAME_H
 #define FLAME_H
 
-#include <xhost/draft/flame.h>
 #include <xhost/kit/walk.h>
+#include <xhost/views/flame.h>
 #include <xhost/xhost.h>
 
 typedef struct profile {

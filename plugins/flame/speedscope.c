@@ -2,7 +2,7 @@
 // grows with the number of paths and not with their length.
 #include "flame.h"
 
-#include <xhost/draft/titles.h>
+#include <xhost/views/titles.h>
 
 typedef struct exporter {
   const profile *calls;

@@ -1,10 +1,10 @@
 // Replaces the still picture with a flame graph that fills the window.
-import { byId, embeddedData, html, svg } from "../../sdk/draft/web/elements.js";
-import { FlameGraph } from "../../sdk/draft/web/flame.js";
-import { readNames, searchField } from "../../sdk/draft/web/names.js";
+import { byId, embeddedData, html, svg } from "../../sdk/views/web/elements.js";
+import { FlameGraph } from "../../sdk/views/web/flame.js";
+import { readNames, searchField } from "../../sdk/views/web/names.js";
 
-/** @import {Unit} from "../../sdk/draft/web/figures.js" */
-/** @import {NameData} from "../../sdk/draft/web/names.js" */
+/** @import {Unit} from "../../sdk/views/web/figures.js" */
+/** @import {NameData} from "../../sdk/views/web/names.js" */
 
 /** @param {string} id */
 function takeText(id) {

@@ -2,8 +2,8 @@
 #include "graph_diff.h"
 
 #include <math.h>
-#include <xhost/draft/colours.h>
-#include <xhost/draft/dot.h>
+#include <xhost/views/colours.h>
+#include <xhost/views/dot.h>
 
 static void put_values(xh_output *out, const comparison *both, pair item, xh_figure figure) {
   for (int side = OLD; side < SIDES; side++) {

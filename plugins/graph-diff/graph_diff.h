@@ -2,8 +2,8 @@
 #ifndef GRAPH_DIFF_H
 #define GRAPH_DIFF_H
 
-#include <xhost/draft/figures.h>
-#include <xhost/draft/prune.h>
+#include <xhost/views/figures.h>
+#include <xhost/views/prune.h>
 #include <xhost/xhost.h>
 
 enum { OLD, NEW, SIDES };

@@ -3,9 +3,9 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <xhost/draft/colours.h>
-#include <xhost/draft/dot.h>
 #include <xhost/kit/names.h>
+#include <xhost/views/colours.h>
+#include <xhost/views/dot.h>
 
 static pair finished_part(pair item) {
   for (int side = OLD; side < SIDES; side++)

@@ -1,7 +1,7 @@
 // The graph as xhost draws it.
 #include "graph.h"
 
-#include <xhost/draft/dot.h>
+#include <xhost/views/dot.h>
 
 static void put_edge(const drawing *picture, const xh_edge *edge, const xh_stats *stats) {
   xh_output *out = picture->out;

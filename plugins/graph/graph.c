@@ -1,8 +1,8 @@
 // The graph plugin: its options, and the weighted graph that its writers draw.
 #include "graph.h"
 
-#include <xhost/draft/dot.h>
 #include <xhost/kit/map.h>
+#include <xhost/views/dot.h>
 
 enum { FORMAT_DOT, FORMAT_LLVM_DOT };
 

@@ -2,8 +2,8 @@
 #ifndef GRAPH_H
 #define GRAPH_H
 
-#include <xhost/draft/figures.h>
-#include <xhost/draft/prune.h>
+#include <xhost/views/figures.h>
+#include <xhost/views/prune.h>
 #include <xhost/xhost.h>
 
 // How edges, or vertices, are drawn. Each is an xh_figure.

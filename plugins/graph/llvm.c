@@ -1,8 +1,8 @@
 // The graph in llvm-xray's layout.
 #include "graph.h"
 
-#include <xhost/draft/dot.h>
 #include <xhost/kit/names.h>
+#include <xhost/views/dot.h>
 
 enum { NAME_SIZE = 40 };
 

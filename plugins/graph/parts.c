@@ -2,8 +2,8 @@
 #include "graph.h"
 
 #include <math.h>
-#include <xhost/draft/colours.h>
-#include <xhost/draft/dot.h>
+#include <xhost/views/colours.h>
+#include <xhost/views/dot.h>
 
 uint32_t colour_of(const layer *part, const xh_stats *stats) {
   double figure = (double)xh_figure_of(stats, part->chosen.colour);

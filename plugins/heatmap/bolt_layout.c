@@ -3,7 +3,7 @@
 #include "rows.h"
 
 #include <inttypes.h>
-#include <xhost/draft/working_set.h>
+#include <xhost/views/working_set.h>
 
 enum { USUAL_LINE_SIZE = 256, LONGEST_DRAWN_GAP = 32, RULER_DIGITS = 5 };
 

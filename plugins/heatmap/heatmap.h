@@ -1,7 +1,7 @@
 #ifndef HEATMAP_H
 #define HEATMAP_H
 
-#include <xhost/draft/heat.h>
+#include <xhost/views/heat.h>
 #include <xhost/xhost.h>
 
 enum { MOST_MAPS = 16 };

@@ -2,7 +2,7 @@
 #ifndef HEATMAP_ROWS_H
 #define HEATMAP_ROWS_H
 
-#include <xhost/draft/heat.h>
+#include <xhost/views/heat.h>
 
 enum { EMPTY_LEVEL = XH_HEAT_LEVELS };
 

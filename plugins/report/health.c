@@ -2,7 +2,7 @@
 #include "report.h"
 
 #include <inttypes.h>
-#include <xhost/draft/titles.h>
+#include <xhost/views/titles.h>
 
 enum { MOST_INPUTS = 100 };
 

@@ -1,9 +1,9 @@
 // The report plugin: its options, and the file around the page's data.
 #include "report.h"
 
-#include <xhost/draft/modules.h>
-#include <xhost/draft/titles.h>
-#include <xhost/draft/working_set.h>
+#include <xhost/views/modules.h>
+#include <xhost/views/titles.h>
+#include <xhost/views/working_set.h>
 
 extern const char report_body[], report_style[], report_script[];
 

@@ -3,7 +3,7 @@
 #ifndef REPORT_H
 #define REPORT_H
 
-#include <xhost/draft/flame.h>
+#include <xhost/views/flame.h>
 #include <xhost/xhost.h>
 
 /* What a function, or one caller's use of it, costs. Open calls count too, as in the flame graph.

@@ -1,8 +1,8 @@
 // The stack plugin: its options, and the choice of a tree and a writer.
 #include "stack.h"
 
-#include <xhost/draft/folded.h>
-#include <xhost/draft/levels.h>
+#include <xhost/formats/folded.h>
+#include <xhost/views/levels.h>
 
 enum { FORMAT_TEXT, FORMAT_FOLDED, FORMAT_LLVM_TEXT, FORMAT_LLVM_FLAME };
 

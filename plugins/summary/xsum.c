@@ -48,6 +48,10 @@ static int32_t summary_read(void *state, const xh_feed *feed) {
 static void summary_close(void *state) { database_close(&((summary *)state)->tables); }
 
 static const xh_source source = {
-    XH_SOURCE_HEAD("xsum", summary, "summaries, as the summary plugin writes them"), database_probe,
-    summary_open, summary_read, summary_close};
+    .head = XH_SOURCE_HEAD("xsum", summary, "summaries, as the summary plugin writes them"),
+    .probe = database_probe,
+    .open = summary_open,
+    .read = summary_read,
+    .close = summary_close,
+};
 XH_EXPORT(source)

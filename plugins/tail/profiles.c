@@ -1,5 +1,5 @@
 #include "profiles.h"
-#include <xhost/draft/stack.h>
+#include <xhost/kit/stack.h>
 
 // A path on one thread, with its self time in the call that is running there.
 typedef struct tally {

@@ -2,9 +2,9 @@
 #ifndef TAIL_PROFILES_H
 #define TAIL_PROFILES_H
 
-#include <xhost/draft/spool.h>
-#include <xhost/draft/wanted.h>
 #include <xhost/kit/map.h>
+#include <xhost/kit/spool.h>
+#include <xhost/kit/wanted.h>
 #include <xhost/xhost.h>
 
 // A call path that starts at the chosen function, on whatever thread and below whatever caller.

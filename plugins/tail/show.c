@@ -1,6 +1,6 @@
 // The findings as text and as JSON.
 #include "show.h"
-#include <xhost/draft/fields.h>
+#include <xhost/formats/fields.h>
 #include <xhost/kit/names.h>
 #include <xhost/kit/table.h>
 

@@ -2,7 +2,7 @@
 #include "tree.h"
 #include <inttypes.h>
 #include <math.h>
-#include <xhost/draft/fields.h>
+#include <xhost/formats/fields.h>
 #include <xhost/kit/names.h>
 
 static const char HEADINGS[] = "id,parent,process,thread,function,name,depth,count,partial_count,"

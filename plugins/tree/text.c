@@ -2,8 +2,8 @@
 #include "tree.h"
 #include <inttypes.h>
 #include <math.h>
-#include <xhost/draft/indent.h>
 #include <xhost/kit/table.h>
+#include <xhost/views/indent.h>
 
 enum { FIGURE_WIDTH = 9 }; // about, with its gap
 

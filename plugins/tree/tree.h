@@ -1,7 +1,7 @@
 #ifndef TREE_H
 #define TREE_H
 
-#include <xhost/draft/wanted.h>
+#include <xhost/kit/wanted.h>
 #include <xhost/xhost.h>
 
 // A node that is shown. Rows come parents first, and thread by thread.

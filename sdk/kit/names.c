@@ -203,11 +203,17 @@ static bool is_bare_name(const char *name, const char *wanted) {
   return found;
 }
 
-bool xh_function_is(const xh_host *host, uint32_t function, const char *wanted) {
+static bool answers_to(const xh_host *host, uint32_t function, const char *wanted) {
   const xh_function *facts = xh_function_of(host, function);
   const char *name = xh_name_of(host, function);
   char id[16];
   snprintf(id, sizeof id, "%d", facts->id);
   return strcmp(name, wanted) == 0 || (facts->symbol && strcmp(facts->symbol, wanted) == 0) ||
          strcmp(id, wanted + (*wanted == '#')) == 0 || (*wanted && is_bare_name(name, wanted));
+}
+
+bool xh_function_is(const xh_host *host, uint32_t function, const char *wanted) {
+  const xh_function *facts = xh_function_of(host, function);
+  uint32_t base = XH_HAS(xh_function, facts, base) ? facts->base : 0;
+  return answers_to(host, function, wanted) || (base && answers_to(host, base, wanted));
 }

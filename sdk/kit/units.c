@@ -80,6 +80,28 @@ xh_label xh_amount_label(const xh_host *host, uint64_t amount) {
                                             : xh_time_label((double)amount, trace->frequency);
 }
 
+uint64_t xh_metric_frequency(const xh_host *host, const xh_metric *metric) {
+  if (strcmp(metric->unit, XH_UNIT_TICKS) == 0)
+    return xh_trace_of(host)->frequency;
+  return strcmp(metric->unit, XH_UNIT_NANOSECONDS) == 0 ? 1000000000 : 0;
+}
+
+xh_label xh_metric_label(const xh_host *host, const xh_metric *metric, double amount) {
+  uint64_t frequency = xh_metric_frequency(host, metric);
+  if (frequency || strcmp(metric->unit, XH_UNIT_TICKS) == 0)
+    return xh_time_label(amount, frequency);
+  uint64_t size = nearest_whole(fabs(amount));
+  bool is_size = strcmp(metric->unit, XH_UNIT_BYTES) == 0;
+  xh_label label;
+  snprintf(label.text, sizeof label.text, "%s%.40s", amount < 0 && size ? "-" : "",
+           (is_size ? xh_size_label(size) : xh_count_label(size)).text);
+  return label;
+}
+
+xh_label xh_weight_label(const xh_host *host, uint64_t amount) {
+  return xh_metric_label(host, xh_metric_of(host), (double)amount);
+}
+
 uint64_t xh_rescale(uint64_t value, uint64_t from, uint64_t to) {
   __uint128_t scaled = ((__uint128_t)value * to + from / 2) / from;
   return scaled > UINT64_MAX ? UINT64_MAX : (uint64_t)scaled;

@@ -139,7 +139,7 @@ def test_a_profiling_mode_file():
 
 @pytest.mark.parametrize("words, cause", [
     (["convert"], "convert needs single function calls"), (["calls"], "calls needs single"),
-    (["--exclude", "x"], "the filters need single calls"), (["autofdo"], "needs samples")])
+    (["--to", "5"], "the filters need single calls"), (["autofdo"], "needs samples")])
 def test_what_needs_more_refuses_a_summary(words, cause):
     stderr = xhost(*words, summary(FIB / "fib.xray"), status=1).stderr
     assert cause in stderr and "has only a summary of calls" in stderr

@@ -2,7 +2,8 @@
 
 #include "cli/command_line.h"
 #include "cli/config.h"
-#include "cli/options.h"
+#include "commands/commands.h"
+#include "host/options.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -80,26 +81,27 @@ bool fuzz_store(const fuzz_target *target, const void *bytes, size_t size) {
   return target->is_folder ? store_folder(bytes, size) : store_file("input", bytes, size);
 }
 
-bool fuzz_load_plugins(loader *plugins) {
+bool fuzz_load_plugins(struct loader *loader) {
   failure error = {0};
-  if (!loader_add_folder(plugins, XHOST_PLUGIN_FOLDER, &error))
+  console_install();
+  loader->commands = built_in_commands;
+  if (!loader_add_folder(loader, XHOST_PLUGIN_FOLDER, &error))
     return false;
-  loader_load_all(plugins);
+  loader_load_all(loader);
   return true;
 }
 
 static int read_config(void) {
   failure error = {0};
-  plan wanted = {0};
+  struct plan plan = {0};
   host_options options = {0};
-  bool is_read =
-      config_read("input", &wanted, &error) &&
-      options_apply(host_option_table(), &wanted.host, NULL, &options, &wanted.text, &error);
-  plan_deinit(&wanted);
+  bool is_read = config_read("input", &plan, &error) &&
+                 options_apply(host_option_table(), &plan.host, NULL, &options, &plan.text, &error);
+  plan_deinit(&plan);
   return is_read ? STATUS_DONE : report_failure(&error);
 }
 
-int fuzz_run(loader *plugins, const char *command) {
+int fuzz_run(struct loader *loader, const char *command) {
   if (strcmp(command, FUZZ_READ_CONFIG) == 0)
     return read_config();
   char line[LONGEST_COMMAND];
@@ -110,15 +112,15 @@ int fuzz_run(loader *plugins, const char *command) {
     words[i] = strsep(&rest, " ");
 
   // Reading a command line adds the default folders each time.
-  size_t folders = plugins->folders.count;
+  size_t folders = loader->folders.count;
   failure error = {0};
-  plan wanted = {0};
-  job work = {0};
-  bool is_prepared = command_line_read(words, &wanted, plugins, &error) &&
-                     job_prepare(&work, &wanted, plugins, &error);
-  int status = is_prepared ? job_run(&work) : report_failure(&error);
-  job_deinit(&work);
-  plan_deinit(&wanted);
-  plugins->folders.count = folders;
+  struct plan plan = {0};
+  struct job job = {0};
+  bool is_prepared =
+      command_line_read(words, &plan, loader, &error) && job_prepare(&job, &plan, loader, &error);
+  int status = is_prepared ? job_run(&job) : report_failure(&error);
+  job_deinit(&job);
+  plan_deinit(&plan);
+  loader->folders.count = folders;
   return status;
 }

@@ -9,9 +9,9 @@
 bool fuzz_store(const fuzz_target *target, const void *bytes, size_t size);
 
 /* Loads every plugin of the build. */
-bool fuzz_load_plugins(loader *plugins);
+bool fuzz_load_plugins(struct loader *loader);
 
 /* Returns the exit status that the command would have had. */
-int fuzz_run(loader *plugins, const char *command);
+int fuzz_run(struct loader *loader, const char *command);
 
 #endif

@@ -7,7 +7,7 @@ int LLVMFuzzerInitialize(int *count, char ***words);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
 static const fuzz_target *target;
-static loader plugins;
+static struct loader loader;
 
 // libFuzzer follows only the code that is loaded by now.
 int LLVMFuzzerInitialize(int *count, char ***words) {

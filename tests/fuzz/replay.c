@@ -18,21 +18,21 @@ static bool store_copy(const fuzz_target *target, const char *path) {
   return is_whole && fuzz_store(target, bytes, size);
 }
 
-static bool replay(loader *plugins, const fuzz_target *target, const char *path) {
+static bool replay(struct loader *loader, const fuzz_target *target, const char *path) {
   fprintf(stderr, "replaying %s\n", path);
   if (!store_copy(target, path))
     return false;
   for (const char *const *command = target->commands; *command; command++)
-    printf("%d %s\n", fuzz_run(plugins, *command), *command);
+    printf("%d %s\n", fuzz_run(loader, *command), *command);
   return true;
 }
 
 int main(int count, char **words) {
   const fuzz_target *target = count > 1 ? fuzz_target_named(words[1]) : NULL;
-  loader plugins = {0};
-  bool is_good = target && fuzz_load_plugins(&plugins);
+  struct loader loader = {0};
+  bool is_good = target && fuzz_load_plugins(&loader);
   for (int i = 2; is_good && i < count; i++)
-    is_good = replay(&plugins, target, words[i]);
-  loader_deinit(&plugins);
+    is_good = replay(&loader, target, words[i]);
+  loader_deinit(&loader);
   return !is_good;
 }

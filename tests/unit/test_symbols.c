@@ -19,40 +19,41 @@
 
 static failure error;
 
-static symbols *create(const char *binary) {
+static struct symbols *create(const char *binary) {
   error = (failure){0};
   symbol_settings settings = {.binaries = xh_array_of(&binary, binary != NULL, sizeof binary),
                               .demangles = true,
                               .joins_by_name = true};
-  symbols *table = symbols_create(&settings, &error);
-  assert_non_null(table);
-  return table;
+  struct symbols *symbols = symbols_create(&settings, &error);
+  assert_non_null(symbols);
+  return symbols;
 }
 
 // An `xray_id` of 0 is none.
-static uint32_t named(symbols *table, const char *symbol, uint32_t ordinal, int32_t xray_id) {
+static uint32_t named(struct symbols *symbols, const char *symbol, uint32_t ordinal,
+                      int32_t xray_id) {
   xh_function facts = {.flags = xray_id ? XH_FUNCTION_XRAY_ID : 0,
                        .id = xray_id,
                        .ordinal = ordinal,
                        .symbol = symbol};
-  return symbols_named_function(table, &facts, NULL, &error);
+  return symbols_named_function(symbols, &facts, NULL, &error);
 }
 
-static int32_t id_of(symbols *table, const char *symbol, uint32_t ordinal) {
-  return symbols_function(table, named(table, symbol, ordinal, 0))->id;
+static int32_t id_of(struct symbols *symbols, const char *symbol, uint32_t ordinal) {
+  return symbols_function(symbols, named(symbols, symbol, ordinal, 0))->id;
 }
 
 static void functions_join_by_symbol_and_ordinal(void **state) {
   (void)state;
-  symbols *table = create("data/xray/tail-call/tail.elf");
-  uint32_t by_name = named(table, "_Z6calleri", 0, 0);
-  const xh_function *before = symbols_function(table, by_name);
-  assert_int_equal(symbols_xray_function(table, 2, NULL, &error), by_name);
-  assert_int_not_equal(named(table, "_Z6calleri", 1, 0), by_name);
-  assert_int_equal(symbols_function(table, by_name)->id, 2);
-  assert_int_equal(symbols_function(table, by_name)->address, 0x1160);
+  struct symbols *symbols = create("data/xray/tail-call/tail.elf");
+  uint32_t by_name = named(symbols, "_Z6calleri", 0, 0);
+  const xh_function *before = symbols_function(symbols, by_name);
+  assert_int_equal(symbols_xray_function(symbols, 2, NULL, &error), by_name);
+  assert_int_not_equal(named(symbols, "_Z6calleri", 1, 0), by_name);
+  assert_int_equal(symbols_function(symbols, by_name)->id, 2);
+  assert_int_equal(symbols_function(symbols, by_name)->address, 0x1160);
   assert_int_equal(before->address, 0);
-  symbols_destroy(table);
+  symbols_destroy(symbols);
 }
 
 static void xray_ids_are_settled_alike_in_any_order(void **state) {
@@ -63,16 +64,16 @@ static void xray_ids_are_settled_alike_in_any_order(void **state) {
   } claims[] = {{"a", 5}, {"b", 5}, {"a", 3}, {"c", 5}, {"d", 9}};
   for (size_t first = 0; first < 5; first++)
     for (size_t step = 1; step < 5; step++) {
-      symbols *table = create(NULL);
+      struct symbols *symbols = create(NULL);
       for (size_t i = 0, at = first; i < 5; i++, at = (at + step) % 5)
-        named(table, claims[at].symbol, 0, claims[at].id);
-      uint32_t unnamed = symbols_xray_function(table, 9, NULL, &error);
-      symbols_settle_ids(table);
-      assert_int_equal(id_of(table, "a", 0), 3);
-      assert_int_equal(id_of(table, "b", 0), 5);
-      assert_true(id_of(table, "c", 0) > 9 && id_of(table, "d", 0) > 9);
-      assert_string_equal(symbols_name(table, unnamed), "#9");
-      symbols_destroy(table);
+        named(symbols, claims[at].symbol, 0, claims[at].id);
+      uint32_t unnamed = symbols_xray_function(symbols, 9, NULL, &error);
+      symbols_settle_ids(symbols);
+      assert_int_equal(id_of(symbols, "a", 0), 3);
+      assert_int_equal(id_of(symbols, "b", 0), 5);
+      assert_true(id_of(symbols, "c", 0) > 9 && id_of(symbols, "d", 0) > 9);
+      assert_string_equal(symbols_name(symbols, unnamed), "#9");
+      symbols_destroy(symbols);
     }
 }
 
@@ -80,7 +81,7 @@ static void xray_ids_are_settled_alike_in_any_order(void **state) {
 static void hashed_ids_are_unique_and_alike_in_any_order(void **state) {
   (void)state;
   enum { COUNT = 150000 };
-  symbols *upwards = create(NULL), *downwards = create(NULL);
+  struct symbols *upwards = create(NULL), *downwards = create(NULL);
   for (uint32_t i = 0; i < COUNT; i++) {
     named(upwards, "f", i, 0);
     named(downwards, "f", COUNT - 1 - i, 0);
@@ -104,8 +105,8 @@ static void hashed_ids_are_unique_and_alike_in_any_order(void **state) {
   symbols_destroy(downwards);
 }
 
-static const char *name_at(symbols *table, uint32_t module, uint64_t address) {
-  return symbols_name(table, symbols_traced_function(table, module, address, &error));
+static const char *name_at(struct symbols *symbols, uint32_t module, uint64_t address) {
+  return symbols_name(symbols, symbols_traced_function(symbols, module, address, &error));
 }
 
 static void listings_are_read_in_each_form(void **state) {
@@ -121,37 +122,37 @@ static void listings_are_read_in_each_form(void **state) {
     FILE *file = fdopen(mkstemp(path), "w");
     fputs(listings[i], file);
     fclose(file);
-    symbols *table = create(path);
+    struct symbols *symbols = create(path);
     unlink(path);
-    assert_string_equal(name_at(table, 0, 0xfff), "@(fff)");
-    assert_string_equal(name_at(table, 0, 0x103f), "main");
-    assert_string_equal(name_at(table, 0, 0x1040), "g(int)");
-    assert_string_equal(name_at(table, 0, 0x1060), "@(1060)");
-    uint32_t missing = symbols_recorded_module(table, "/missing/app", NULL, true, &error);
-    assert_string_equal(name_at(table, missing, 0x1000), "main");
-    symbols_destroy(table);
+    assert_string_equal(name_at(symbols, 0, 0xfff), "@(fff)");
+    assert_string_equal(name_at(symbols, 0, 0x103f), "main");
+    assert_string_equal(name_at(symbols, 0, 0x1040), "g(int)");
+    assert_string_equal(name_at(symbols, 0, 0x1060), "@(1060)");
+    uint32_t missing = symbols_recorded_module(symbols, "/missing/app", NULL, true, &error);
+    assert_string_equal(name_at(symbols, missing, 0x1000), "main");
+    symbols_destroy(symbols);
   }
 }
 
 static void recorded_files_match_by_build_id_or_else_by_name(void **state) {
   (void)state;
-  symbols *table = create(DEMO);
-  assert_int_equal(symbols_recorded_module(table, "/renamed", DEMO_ID "0000", true, &error), 1);
-  assert_int_equal(symbols_recorded_module(table, "/old/demo (deleted)", NULL, true, &error), 1);
-  assert_int_equal(symbols_recorded_module(table, "/other", "ca96", true, &error), 2);
-  assert_int_equal(symbols_recorded_module(table, "/moved", "CA960000", true, &error), 2);
-  assert_int_equal(symbols_recorded_module(table, "/old/demo", "1234", true, &error), 0);
+  struct symbols *symbols = create(DEMO);
+  assert_int_equal(symbols_recorded_module(symbols, "/renamed", DEMO_ID "0000", true, &error), 1);
+  assert_int_equal(symbols_recorded_module(symbols, "/old/demo (deleted)", NULL, true, &error), 1);
+  assert_int_equal(symbols_recorded_module(symbols, "/other", "ca96", true, &error), 2);
+  assert_int_equal(symbols_recorded_module(symbols, "/moved", "CA960000", true, &error), 2);
+  assert_int_equal(symbols_recorded_module(symbols, "/old/demo", "1234", true, &error), 0);
   assert_non_null(strstr(error.text, DEMO_ID));
   assert_non_null(strstr(error.text, "1234"));
-  symbols_destroy(table);
+  symbols_destroy(symbols);
 }
 
 static bool is_readable(const char *path, const char *build_id) {
-  symbols *table = create(NULL);
-  uint32_t module = symbols_recorded_module(table, path, build_id, true, &error);
-  bool has_file = symbols_module(table, module)->flags & XH_MODULE_READABLE;
-  assert_int_equal(symbols_segments(table, module).count, has_file);
-  symbols_destroy(table);
+  struct symbols *symbols = create(NULL);
+  uint32_t module = symbols_recorded_module(symbols, path, build_id, true, &error);
+  bool has_file = symbols_module(symbols, module)->flags & XH_MODULE_READABLE;
+  assert_int_equal(symbols_segments(symbols, module).count, has_file);
+  symbols_destroy(symbols);
   return has_file;
 }
 
@@ -169,17 +170,17 @@ static void a_recorded_path_is_used_only_if_it_fits(void **state) {
 
 static void samples_outside_symbols_share_a_function(void **state) {
   (void)state;
-  symbols *table = create(DEMO);
-  uint32_t kernel = symbols_recorded_module(table, "[kernel.kallsyms]", NULL, true, &error);
+  struct symbols *symbols = create(DEMO);
+  uint32_t kernel = symbols_recorded_module(symbols, "[kernel.kallsyms]", NULL, true, &error);
   uint64_t hot;
-  assert_true(symbols_find_symbol(table, 1, "hot", &hot));
-  assert_string_equal(symbols_name(table, symbols_function_at(table, 1, hot + 1)), "hot");
-  assert_int_equal(symbols_function_at(table, 1, 1), symbols_function_at(table, 1, UINT64_MAX));
-  assert_string_equal(symbols_name(table, symbols_function_at(table, 1, 1)), "[demo]");
-  assert_string_equal(symbols_name(table, symbols_function_at(table, 0, 1)), "[unknown]");
-  assert_string_equal(symbols_name(table, symbols_function_at(table, kernel, 1)),
+  assert_true(symbols_find_symbol(symbols, 1, "hot", &hot));
+  assert_string_equal(symbols_name(symbols, symbols_function_at(symbols, 1, hot + 1)), "hot");
+  assert_int_equal(symbols_function_at(symbols, 1, 1), symbols_function_at(symbols, 1, UINT64_MAX));
+  assert_string_equal(symbols_name(symbols, symbols_function_at(symbols, 1, 1)), "[demo]");
+  assert_string_equal(symbols_name(symbols, symbols_function_at(symbols, 0, 1)), "[unknown]");
+  assert_string_equal(symbols_name(symbols, symbols_function_at(symbols, kernel, 1)),
                       "[kernel.kallsyms]");
-  symbols_destroy(table);
+  symbols_destroy(symbols);
 }
 
 int main(void) {

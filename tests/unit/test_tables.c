@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "accountant/histogram.h"
+#include "results/histogram.h"
 
 #include <stdio.h>
 #include <xhost/kit/strings.h>
@@ -40,21 +40,21 @@ static int compare_values(const void *left, const void *right) {
 }
 
 static void check_histogram(uint64_t seed, size_t count, unsigned bits) {
-  histogram counts = {0};
+  struct histogram histogram = {0};
   value_list scratch = {0};
   uint64_t *values = calloc(count, sizeof *values);
   assert_non_null(values);
   for (size_t i = 0; i < count; i++) {
     values[i] = next_random(&seed) >> (64 - bits);
-    assert_true(histogram_add(&counts, (xh_value_count){values[i], 1}, &scratch));
+    assert_true(histogram_add(&histogram, (xh_value_count){values[i], 1}, &scratch));
   }
-  assert_true(histogram_settle(&counts, &scratch));
+  assert_true(histogram_settle(&histogram, &scratch));
   qsort(values, count, sizeof *values, compare_values);
   size_t distinct = 1;
   for (size_t i = 1; i < count; i++)
     distinct += values[i] != values[i - 1];
   xh_stats stats = {0};
-  histogram_describe(&counts, &stats);
+  histogram_describe(&histogram, &stats);
   const uint64_t found[] = {stats.count, stats.values.count, stats.min,  stats.median,
                             stats.p90,   stats.p99,          stats.p999, stats.max};
   const uint64_t expected[] = {count,
@@ -66,9 +66,9 @@ static void check_histogram(uint64_t seed, size_t count, unsigned bits) {
                                values[count * 999 / 1000],
                                values[count - 1]};
   assert_memory_equal(found, expected, sizeof found);
-  assert_true(counts.values.capacity <= 4 * distinct + 32);
+  assert_true(histogram.values.capacity <= 4 * distinct + 32);
   free(values);
-  free(counts.values.items);
+  free(histogram.values.items);
   free(scratch.items);
 }
 

@@ -1,11 +1,11 @@
 // All that is known of one function.
-import { button, byId, html } from "../../../sdk/draft/web/elements.js";
-import { countOf, countText, shareText, timeText } from "../../../sdk/draft/web/figures.js";
+import { button, byId, html } from "../../../sdk/views/web/elements.js";
+import { countOf, countText, shareText, timeText } from "../../../sdk/views/web/figures.js";
 import { histogram } from "./histogram.js";
 import { barStyle, fact, nameElement, note } from "./parts.js";
 
-/** @import {Unit} from "../../../sdk/draft/web/figures.js" */
-/** @import {Name} from "../../../sdk/draft/web/names.js" */
+/** @import {Unit} from "../../../sdk/views/web/figures.js" */
+/** @import {Name} from "../../../sdk/views/web/names.js" */
 /** @import {Edge, Row, View} from "./view.js" */
 
 const FIRST_EDGES = 6;

@@ -1,9 +1,9 @@
 // The summary at the top, and the trace's health as health.c writes it.
-import { byId, html } from "../../../sdk/draft/web/elements.js";
-import { countOf, countText, timeText } from "../../../sdk/draft/web/figures.js";
+import { byId, html } from "../../../sdk/views/web/elements.js";
+import { countOf, countText, timeText } from "../../../sdk/views/web/figures.js";
 import { fact, note } from "./parts.js";
 
-/** @import {Unit} from "../../../sdk/draft/web/figures.js" */
+/** @import {Unit} from "../../../sdk/views/web/figures.js" */
 /** @import {View} from "./view.js" */
 
 /**

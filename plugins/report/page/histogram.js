@@ -1,8 +1,8 @@
 // The durations of a function's calls, on a logarithmic axis.
-import { svg } from "../../../sdk/draft/web/elements.js";
-import { countOf, timeText } from "../../../sdk/draft/web/figures.js";
+import { svg } from "../../../sdk/views/web/elements.js";
+import { countOf, timeText } from "../../../sdk/views/web/figures.js";
 
-/** @import {Unit} from "../../../sdk/draft/web/figures.js" */
+/** @import {Unit} from "../../../sdk/views/web/figures.js" */
 /** @import {Latency} from "./view.js" */
 
 const CHART = { width: 340, height: 124, top: 16, floor: 104, leastBuckets: 16, leastBar: 2 };

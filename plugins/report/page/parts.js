@@ -1,7 +1,7 @@
 // Small pieces that several parts of the page use.
-import { html } from "../../../sdk/draft/web/elements.js";
+import { html } from "../../../sdk/views/web/elements.js";
 
-/** @import {Child} from "../../../sdk/draft/web/elements.js" */
+/** @import {Child} from "../../../sdk/views/web/elements.js" */
 /** @import {Row} from "./view.js" */
 
 /** @param {string} label */

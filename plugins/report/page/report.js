@@ -1,15 +1,15 @@
 // Puts the page together, and keeps its parts on the same thread, search and function.
-import { byId, embeddedData, html } from "../../../sdk/draft/web/elements.js";
-import { countText, shareText } from "../../../sdk/draft/web/figures.js";
-import { FlameGraph } from "../../../sdk/draft/web/flame.js";
-import { readNames, searchField } from "../../../sdk/draft/web/names.js";
+import { byId, embeddedData, html } from "../../../sdk/views/web/elements.js";
+import { countText, shareText } from "../../../sdk/views/web/figures.js";
+import { FlameGraph } from "../../../sdk/views/web/flame.js";
+import { readNames, searchField } from "../../../sdk/views/web/names.js";
 import { Details } from "./details.js";
 import { showHealth, showSummary } from "./health.js";
 import { FunctionTable } from "./table.js";
 import { readView, variantsOf } from "./view.js";
 
-/** @import {Unit} from "../../../sdk/draft/web/figures.js" */
-/** @import {Name, NameData} from "../../../sdk/draft/web/names.js" */
+/** @import {Unit} from "../../../sdk/views/web/figures.js" */
+/** @import {Name, NameData} from "../../../sdk/views/web/names.js" */
 /** @import {Health} from "./health.js" */
 /** @import {Row, ViewData} from "./view.js" */
 

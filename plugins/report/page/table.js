@@ -1,16 +1,16 @@
 // The table of functions.
-import { button, byId, html } from "../../../sdk/draft/web/elements.js";
+import { button, byId, html } from "../../../sdk/views/web/elements.js";
 import {
   amountText,
   countOf,
   countText,
   shareText,
   timeText,
-} from "../../../sdk/draft/web/figures.js";
+} from "../../../sdk/views/web/figures.js";
 import { barStyle, nameElement } from "./parts.js";
 
-/** @import {Unit} from "../../../sdk/draft/web/figures.js" */
-/** @import {Matches, Name} from "../../../sdk/draft/web/names.js" */
+/** @import {Unit} from "../../../sdk/views/web/figures.js" */
+/** @import {Matches, Name} from "../../../sdk/views/web/names.js" */
 /** @import {Row, View} from "./view.js" */
 
 /**

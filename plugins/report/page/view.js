@@ -1,6 +1,6 @@
 // Reads a view as view.c and latency.c write it: the figures of one thread, or of all.
 
-/** @import {Name} from "../../../sdk/draft/web/names.js" */
+/** @import {Name} from "../../../sdk/views/web/names.js" */
 
 /**
  * @typedef {[name: number, count: number, total: number, self: number, open: number,

@@ -21,8 +21,7 @@
 #define XH_INPUT_PATH 7u  /* as XH_TEXT; in a config file, relative to that file */
 #define XH_OUTPUT_PATH 8u /* likewise; open it with xh_open_output */
 
-/* No output may overwrite an XH_INPUT_PATH. If its option's name contains "binary", it may begin
- * with N= as for -m. */
+/* No output may overwrite an XH_INPUT_PATH. */
 
 #define XH_OPTION_REPEATS 0x1u /* text types only: the field is an xh_array of xh_string */
 #define XH_OPTION_REQUIRED 0x2u
@@ -30,6 +29,9 @@
 /* Where 0 is a real value: unless it is given, an integer is UINT64_MAX, a number is NaN and a
  * flag is XH_NONE. */
 #define XH_OPTION_MAY_BE_UNSET 0x8u
+/* An XH_INPUT_PATH that may begin with N=, as for -m. ABI 1.0 had no flag for that, so one whose
+ * name contains "binary" gets it unasked. */
+#define XH_OPTION_BINARY 0x10u
 
 typedef const char *xh_string;
 

@@ -40,6 +40,8 @@ typedef struct xh_output_service {
   /* [main] One more output, like the first; "-" is standard output. Call it in `start`, so that a
    * clash is refused before the pass. NULL after the host has reported why. */
   xh_output *(*open)(const xh_host *host, const char *path);
+  /* [any] Says that the plugin reads a file that no option names, so that no output replaces it. */
+  void (*note_file)(const xh_host *host, const char *path);
 } xh_output_service;
 
 static inline xh_output *xh_primary_output(const xh_host *host) {
@@ -48,6 +50,10 @@ static inline xh_output *xh_primary_output(const xh_host *host) {
 
 static inline xh_output *xh_open_output(const xh_host *host, const char *path) {
   return ((const xh_output_service *)host->service(host, XH_OUTPUT_SERVICE))->open(host, path);
+}
+
+static inline void xh_note_file(const xh_host *host, const char *path) {
+  ((const xh_output_service *)host->service(host, XH_OUTPUT_SERVICE))->note_file(host, path);
 }
 
 XH_END_C

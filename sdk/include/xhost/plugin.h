@@ -26,6 +26,11 @@ XH_BEGIN_C
 #define XH_WANT_TIME_ORDER 0x20u
 /* xh_trace.first_time before the first event. Unless in time order, this reads the input twice. */
 #define XH_WANT_FIRST_TIME 0x40u
+/* The values of calls, and xh_detail.values. Without this wish a source need not decode them. */
+#define XH_WANT_VALUES 0x80u
+/* xh_sample.frames. With it a plugin also takes samples that have names in place of addresses, and
+ * must heed xh_sample.count. */
+#define XH_WANT_FRAMES 0x20000u
 
 /* Shared results; see <xhost/results.h>. */
 #define XH_WANT_FUNCTION_STATS 0x100u   /* durations by function */
@@ -38,6 +43,8 @@ XH_BEGIN_C
 #define XH_WANT_RANGES 0x8000u          /* executed addresses */
 /* The accountant's part of xh_trace.repairs and xh_trace.calls, when nothing else needs it. */
 #define XH_WANT_REPAIRS 0x10000u
+/* The wanted stats and trees for every metric of the inputs, and not only for the chosen ones. */
+#define XH_WANT_ALL_METRICS 0x40000u
 
 /* The plugin stays out of the common pass, and has each input analysed by itself; see
  * <xhost/compare.h>. It counts only in the descriptor, and goes with no other wish. */

@@ -3,15 +3,20 @@
  *
  * Without XH_INPUT_DURATIONS only counts and sums are known, and the other figures are 0. With
  * XH_INPUT_SAMPLED, `count`, `sum` and `outermost` are all the samples that passed through, and
- * `self` is those that ended there. A sum that would not fit stays at UINT64_MAX. */
+ * `self` is those that ended there. A sum that would not fit stays at UINT64_MAX.
+ *
+ * Samples differ in weight, so numbers of samples can rank wrongly. The weights service at the end
+ * of this file has the same results in the metric that the user chose: use it for shares, orders
+ * and widths. On a trace the two services agree. */
 #ifndef XHOST_RESULTS_H
 #define XHOST_RESULTS_H
 
-#include <xhost/abi.h>
+#include <xhost/trace.h>
 
 XH_BEGIN_C
 
 #define XH_RESULTS_SERVICE "xhost.results/1"
+#define XH_WEIGHTS_SERVICE "xhost.results/2"
 
 typedef struct xh_value_count {
   uint64_t value;
@@ -41,6 +46,8 @@ typedef struct xh_stats {
   uint32_t reserved;
   xh_array values; /* of xh_value_count, ascending */
   const void *reserved_pointer;
+  uint64_t partial_self;
+  uint64_t partial_outermost; /* of `partial_sum`, the calls that are not nested */
 } xh_stats;
 
 /* A number of 128 bits. */
@@ -117,6 +124,36 @@ typedef struct xh_results_service {
 
 static inline const xh_results_service *xh_results(const xh_host *host) {
   return (const xh_results_service *)host->service(host, XH_RESULTS_SERVICE);
+}
+
+/* The results by metric. `metric` is an index in `metrics`. On samples, `count` and `leaf_count`
+ * are numbers of that metric's samples, and the sums are weights. For metric 0, rows and nodes have
+ * the same indexes as in the results service; for the others they do not. */
+typedef struct xh_weights_service {
+  uint32_t size;
+  uint32_t reserved;
+  /* [finish] Of xh_metric: those that --metric chose, or the default; at least one. The first
+   * decides shares, orders and widths. With XH_WANT_ALL_METRICS the inputs' others follow. */
+  xh_array (*metrics)(const xh_host *host);
+  xh_array (*stats)(const xh_host *host, uint32_t which, uint32_t metric); /* [finish] */
+  xh_array (*tree)(const xh_host *host, uint32_t which, uint32_t metric);  /* [finish] */
+} xh_weights_service;
+
+static inline const xh_weights_service *xh_weights(const xh_host *host) {
+  return (const xh_weights_service *)host->service(host, XH_WEIGHTS_SERVICE);
+}
+
+/* [finish] Short forms for the first metric. */
+static inline const xh_metric *xh_metric_of(const xh_host *host) {
+  return XH_AT(xh_metric, xh_weights(host)->metrics(host), 0);
+}
+
+static inline xh_array xh_weighed_stats(const xh_host *host, uint32_t which) {
+  return xh_weights(host)->stats(host, which, 0);
+}
+
+static inline xh_array xh_weighed_tree(const xh_host *host, uint32_t which) {
+  return xh_weights(host)->tree(host, which, 0);
 }
 
 XH_END_C

@@ -1,11 +1,11 @@
-/* A source plugin: it recognises one input format and decodes it. It never pairs entries with
- * exits; that is the accountant's work.
+/* A source plugin: it recognises one input format and decodes it. It passes on entries and exits in
+ * each thread's order, and leaves their pairing and repair to the accountant.
  *
  * For each input the host calls `probe` on every source, then `open`, `read` until it is done, and
  * `close` on the one with the highest score. It may do so more than once for the same input, with a
- * new state, and may close without reading. All callbacks are [ordered]. The feed's functions may
- * be called only inside `open` and `read`, by one thread at a time. They copy what they are given,
- * and what they return belongs to the host and is valid until `close` returns. */
+ * new state, and may close without reading. All callbacks but `decode` are [ordered]. A feed's
+ * functions may be called only inside a callback, by one thread at a time. They copy what they are
+ * given, and what they return belongs to the host and is valid until `close` returns. */
 #ifndef XHOST_SOURCE_H
 #define XHOST_SOURCE_H
 
@@ -33,9 +33,6 @@ typedef struct xh_probe {
   const char *path;    /* open it only if it is a directory */
 } xh_probe;
 
-/* The input comes from the XRay runtime, which drops short calls unless told not to. */
-#define XH_FORMAT_XRAY 0x1u
-
 /* What `open` says about its input. The host has zeroed it and set its size. */
 typedef struct xh_format {
   uint32_t size;
@@ -49,6 +46,25 @@ typedef struct xh_format {
 
 /* How many records or samples one `read` should aim at. More are taken, but cost memory. */
 #define XH_BATCH_SIZE 4096u
+
+/* What the run can use. A source may skip the work for the rest. */
+#define XH_FEED_VALUES 0x1u  /* xh_detail.values and xh_sample.values */
+#define XH_FEED_CALLERS 0x2u /* xh_sample.chain */
+
+#define XH_FILE_CODE 0u  /* the file that was run */
+#define XH_FILE_DEBUG 1u /* its separate debug file */
+
+/* What the accountant made of an input, for its source to advise on. */
+typedef struct xh_review {
+  uint32_t size;
+  uint32_t is_empty;  /* the input held nothing, and fails: a source may say why */
+  uint64_t frequency; /* as in xh_input */
+  /* The first some thousands, before the filters by name and time; none if nothing needed calls. */
+  xh_array first_records;  /* of xh_record, whose details are gone */
+  xh_array first_calls;    /* of xh_call */
+  xh_array exitless_calls; /* of uint32_t, by thread: how many were unwound or left open */
+  const void *reserved;
+} xh_review;
 
 /* The bytes of a module's file from `offset` on are loaded at `address`. It never grows. */
 typedef struct xh_segment {
@@ -137,6 +153,33 @@ struct xh_feed {
    * fits some of them, or 0. Its address 0 lay at `loaded->address`, and its code within `length`.
    */
   uint32_t (*locate)(const xh_feed *feed, xh_array addresses, xh_segment *loaded);
+
+  uint32_t wanted; /* XH_FEED_*; it is known in `read` and `decode` */
+  uint32_t reserved_number;
+  void *worker; /* in `read` and `decode`: see xh_source.worker_size */
+
+  /* Metrics of samples. `open` adds all that the input has, and gets their indexes. The first leads
+   * unless `lead_metric` says otherwise, before any sample is passed on. It is the default, and
+   * "samples" counts its samples; with XH_NONE, "samples" is the default. Then `wants_metric` is 1
+   * for those whose samples are needed. */
+  uint32_t (*add_metric)(const xh_feed *feed, const xh_metric *metric);
+  void (*lead_metric)(const xh_feed *feed, uint32_t metric);
+  uint32_t (*wants_metric)(const xh_feed *feed, uint32_t metric);
+  /* As `add_tree`, for one metric of samples. `leaf_count` samples ended at each node, and `self`
+   * is their weight; the other figures follow from these. */
+  void (*add_weighed_tree)(const xh_feed *feed, uint32_t metric, xh_array nodes);
+
+  /* The host's copy of a text, which is the same pointer for the same text. NULL on failure. */
+  const char *(*keep_text)(const xh_feed *feed, const char *text);
+  /* Says that the source reads another file than its input, so that no output replaces it. */
+  void (*note_file)(const xh_feed *feed, const char *path);
+  /* A path at which one of the module's ELF files opens, or NULL. `which` is XH_FILE_*. */
+  const char *(*module_file)(const xh_feed *feed, uint32_t module, uint32_t which);
+  /* The value of a symbol of any type. XH_OK, or XH_FAILED without a report if there is none. */
+  int32_t (*find_symbol)(const xh_feed *feed, uint32_t module, const char *symbol,
+                         uint64_t *address);
+  /* A new module that has no file, such as a JIT's code. `symbols` is of xh_extent. */
+  uint32_t (*listed_module)(const xh_feed *feed, const char *name, xh_array symbols);
 };
 
 typedef struct xh_source {
@@ -150,6 +193,24 @@ typedef struct xh_source {
   int32_t (*read)(void *state, const xh_feed *feed);
   /* Frees what `state` points to. Called even if `open` failed. May be NULL. */
   void (*close)(void *state);
+
+  /* Of xh_option. They are given like the host's own, and stored in `state` before `open`. */
+  xh_array options;
+
+  /* Work that need not be done in order. Each worker has `worker_size` zeroed bytes of its own in
+   * xh_feed.worker. After each `read`, the worker that made it calls `decode`, while others are in
+   * `read` or `decode`. So `read` leaves raw work in the worker's state, and `decode` passes on its
+   * events, which keep the place of that `read`. `decode` has a feed of its own, valid during the
+   * call, on which it must not call `read`; and it must not touch what `read` changes. */
+  uint32_t worker_size;
+  uint32_t reserved;
+  int32_t (*decode)(void *state, const xh_feed *feed); /* [any] XH_OK or XH_FAILED; may be NULL */
+  /* Frees what a worker's state points to, before `close`. May be NULL. */
+  void (*close_worker)(void *state, void *worker);
+
+  /* After the last `read` and `decode` of a whole input: the place for advice, and for repairs that
+   * were counted on the way. May be NULL. */
+  void (*review)(void *state, const xh_feed *feed, const xh_review *review);
 } xh_source;
 
 #define XH_SOURCE_HEAD(name, state_type, summary)                                                  \

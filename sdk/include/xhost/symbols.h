@@ -12,6 +12,12 @@ XH_BEGIN_C
 #define XH_FUNCTION_OFF_CPU 0x2u /* no code: it stands for the time its thread was switched out */
 /* Its XRay id, in `xray_id`, went to another program's function, so `id` is a hash after all. */
 #define XH_FUNCTION_RENUMBERED 0x4u
+/* A frame that --by made, such as a module or a function with an argument's value. Its `symbol` is
+ * the name to show. It is never the same as a function without this flag. */
+#define XH_FUNCTION_GROUP 0x8u
+#define XH_FUNCTION_NO_ADDRESS 0x10u /* only its module is known, as for inlined code */
+/* Files of several names have a function with this symbol, and `module` is one of them. */
+#define XH_FUNCTION_IN_SEVERAL_MODULES 0x20u
 
 /* Across inputs, functions with the same symbol and ordinal are one function. Where two want the
  * same `id`, it is final only at `finish`. */
@@ -26,6 +32,8 @@ typedef struct xh_function {
   int32_t xray_id;    /* only with XH_FUNCTION_RENUMBERED */
   const char *symbol; /* mangled; NULL if unknown */
   const char *reserved_pointer;
+  uint32_t base; /* in a group, the function that it is a part of, or 0 */
+  uint32_t reserved;
 } xh_function;
 
 typedef struct xh_source_line {

@@ -15,7 +15,7 @@ XH_BEGIN_C
 #define XH_INPUT_TREE 0x4u      /* trees, and the counts and sums of stats */
 #define XH_INPUT_DURATIONS 0x8u /* single durations: minimum, maximum, percentiles, deviation */
 #define XH_INPUT_RANGES 0x10u
-#define XH_INPUT_SAMPLED 0x20u /* all figures count samples, not calls or ticks */
+#define XH_INPUT_SAMPLED 0x20u /* the figures are of samples, not of calls */
 
 #define XH_PLACE_OFFSET 0u
 #define XH_PLACE_LINE 1u
@@ -28,6 +28,37 @@ typedef struct xh_fact {
   const char *value;
 } xh_fact;
 
+/* Units of metrics. An input may bring others. */
+#define XH_UNIT_TICKS "ticks" /* of xh_trace.frequency */
+#define XH_UNIT_NANOSECONDS "nanoseconds"
+#define XH_UNIT_BYTES "bytes"
+#define XH_UNIT_COUNT "count"
+
+#define XH_METRIC_OF_PERIODS 0x1u /* it sums the periods at which an event was sampled */
+/* The host sets these. */
+#define XH_METRIC_UNIFORM 0x2u /* its periods are all equal, so the samples say as much */
+#define XH_METRIC_SAMPLES 0x4u /* it is the number of samples */
+#define XH_METRIC_COUNTED 0x8u /* `samples` counts the samples of this one */
+
+/* What a figure measures. A trace has "time". Samples have "samples", and what their source adds.
+ */
+typedef struct xh_metric {
+  uint32_t size;
+  uint32_t flags; /* XH_METRIC_* */
+  const char *name;
+  const char *unit;
+  const char *aliases; /* other names that choose it, as in "cycles:u|cpu-cycles"; or NULL */
+} xh_metric;
+
+/* Traits of an input. */
+/* It comes from the XRay runtime, which drops short calls unless told not to. */
+#define XH_FORMAT_XRAY 0x1u
+#define XH_FORMAT_CPUS 0x2u              /* its records or samples say on which CPU they ran */
+#define XH_FORMAT_LABELS 0x4u            /* its samples may have values */
+#define XH_FORMAT_NAMED_FRAMES 0x8u      /* its samples have `frames`, and so imply no ranges */
+#define XH_FORMAT_NO_TIMES 0x10u         /* its samples do not say when they were taken */
+#define XH_FORMAT_SHORT_OBJECT_IDS 0x20u /* its XRay ids tell only 16 objects apart */
+
 typedef struct xh_input {
   uint64_t frequency;  /* its own ticks per second, or --frequency; 0 if unknown */
   uint64_t records;    /* [finish] */
@@ -37,7 +68,11 @@ typedef struct xh_input {
   const char *path;    /* as the user gave it */
   const char *format;  /* the name of its source, such as "xray-basic" */
   const char *reserved;
-  xh_array facts; /* of xh_fact; read it in `start` or `finish`, and keep only the text */
+  xh_array facts;  /* of xh_fact; read it in `start` or `finish`, and keep only the text */
+  uint32_t traits; /* XH_FORMAT_* */
+  uint32_t reserved_number;
+  xh_array metrics; /* of xh_metric: its source's, without "time" and "samples" */
+  const void *reserved_pointer;
 } xh_input;
 
 /* One kind of damage that was worked around. */
@@ -64,6 +99,10 @@ typedef struct xh_trace {
   uint64_t calls;      /* [finish] that the filters keep; see XH_WANT_REPAIRS */
   xh_array inputs;     /* of xh_input */
   xh_array repairs;    /* [finish] of xh_repair, by name */
+  /* Of xh_fact: the host options that select or regroup what is counted, as in {"from", "2ms"} or
+   * {"by", "module"}. A flag's value is empty. <xhost/views/caption.h> words them. */
+  xh_array choices;
+  const void *reserved_pointer;
 } xh_trace;
 
 /* Threads with the same ids in several inputs are one thread. */

@@ -35,7 +35,8 @@ void xh_put_truncated(xh_output *out, xh_escaper escape, const char *name, size_
 const char *xh_short_name(xh_buffer *buffer, const char *name);
 
 /* Whether a user who types `wanted` means this function: by its name as shown, its symbol, its id
- * with or without '#', or its name without return type, template arguments and parameters. */
+ * with or without '#', or its name without return type, template arguments and parameters. A
+ * frame that --by made also answers to its function's names. */
 bool xh_function_is(const xh_host *host, uint32_t function, const char *wanted);
 
 XH_END_KIT

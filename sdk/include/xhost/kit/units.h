@@ -20,8 +20,14 @@ xh_label xh_count_label(uint64_t count);
 xh_label xh_size_label(uint64_t bytes);
 /* "12.5%"; "0.0%" of a whole of 0. */
 xh_label xh_share_label(double part, double whole);
-/* A sum from the shared results: a time, or a count if the inputs are sampled. */
+/* A sum from the results service: a time, or a count if the inputs are sampled. */
 xh_label xh_amount_label(const xh_host *host, uint64_t amount);
+/* An amount in the metric's unit: a time, a size or a count. */
+xh_label xh_metric_label(const xh_host *host, const xh_metric *metric, double amount);
+/* [finish] The same in the first metric. */
+xh_label xh_weight_label(const xh_host *host, uint64_t amount);
+/* How many of the metric's units make a second; 0 if that is unknown, or if it is no time. */
+uint64_t xh_metric_frequency(const xh_host *host, const xh_metric *metric);
 
 /* value * to / from, rounded to the nearest and at most UINT64_MAX. `from` is not 0. */
 uint64_t xh_rescale(uint64_t value, uint64_t from, uint64_t to);

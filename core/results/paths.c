@@ -1,0 +1,37 @@
+#include "results/paths.h"
+
+#include "base/limits.h"
+
+void paths_init(path_table *table) { *table = (path_table){.lock = PTHREAD_MUTEX_INITIALIZER}; }
+
+void paths_deinit(path_table *table) {
+  xh_map_deinit(&table->numbers);
+  free(table->paths.items);
+}
+
+bool tree_may_grow(size_t count, failure *error) {
+  return count < MAX_TREE_NODES ||
+         fail(error,
+              "the call tree has over %d nodes; narrow it with --thread, --root or --exclude",
+              MAX_TREE_NODES);
+}
+
+uint32_t paths_number(path_table *table, uint32_t parent, uint32_t function, failure *error) {
+  uint32_t number = paths_find(table, parent, function);
+  if (number != XH_NONE || !tree_may_grow(table->paths.count, error))
+    return number;
+  pthread_mutex_lock(&table->lock);
+  if (XH_PUSH(table->paths, (call_path){parent, function}))
+    number = xh_map_number(&table->numbers, xh_pair_key(parent, function));
+  pthread_mutex_unlock(&table->lock);
+  if (number == XH_NONE)
+    (void)fail_memory(error);
+  return number;
+}
+
+call_path paths_get(path_table *table, uint32_t number) {
+  pthread_mutex_lock(&table->lock);
+  call_path path = table->paths.items[number];
+  pthread_mutex_unlock(&table->lock);
+  return path;
+}

@@ -1,0 +1,223 @@
+#include "results/tally.h"
+
+#include "results/worker_cache.h"
+
+#include <pthread.h>
+#include <xhost/kit/units.h>
+
+typedef struct shared_row {
+  struct histogram values;
+  uint64_t nested; // the part of the sum that is not outermost
+  xh_stats stats;
+} shared_row;
+
+struct tally {
+  uint32_t which;
+  unsigned workers;
+  pthread_mutex_t lock; // of the next three
+  xh_map row_numbers;
+  XH_VECTOR(shared_row) rows;
+  value_list scratch;
+  worker_cache *caches[];
+};
+
+struct tally *tally_create(uint32_t which, unsigned workers) {
+  struct tally *tally = calloc(1, sizeof *tally + workers * sizeof *tally->caches);
+  if (tally)
+    *tally = (struct tally){.which = which, .workers = workers, .lock = PTHREAD_MUTEX_INITIALIZER};
+  return tally;
+}
+
+void tally_destroy(struct tally *tally) {
+  if (!tally)
+    return;
+  for (unsigned i = 0; i < tally->workers; i++)
+    cache_destroy(&tally->caches[i]);
+  for (size_t i = 0; i < tally->rows.count; i++)
+    free(tally->rows.items[i].values.values.items);
+  xh_map_deinit(&tally->row_numbers);
+  free(tally->rows.items);
+  free(tally->scratch.items);
+  free(tally);
+}
+
+static uint32_t row_of_key(struct tally *tally, uint64_t key) {
+  if (!XH_RESERVE(tally->rows, tally->rows.count + 1))
+    return XH_NONE;
+  uint32_t number = xh_map_number(&tally->row_numbers, key);
+  if (number == tally->rows.count)
+    tally->rows.items[tally->rows.count++] = (shared_row){.stats = group_of(tally->which, key)};
+  return number;
+}
+
+uint32_t tally_row_number(struct tally *tally, uint32_t function, uint32_t caller,
+                          uint32_t thread) {
+  return row_of_key(tally, key_of(tally->which, function, caller, thread));
+}
+
+static void add_totals(shared_row *to, const xh_stats *stats) {
+  xh_add_to(&to->nested, stats->sum > stats->outermost ? stats->sum - stats->outermost : 0);
+  xh_add_to(&to->stats.count, stats->count);
+  xh_add_to(&to->stats.sum, stats->sum);
+  xh_add_to(&to->stats.self, stats->self);
+  xh_add_to(&to->stats.unwound_count, stats->unwound_count);
+  xh_add_to(&to->stats.partial_count, stats->partial_count);
+  xh_add_to(&to->stats.partial_sum, stats->partial_sum);
+  xh_add_to(&to->stats.partial_self, stats->partial_self);
+  xh_add_to(&to->stats.partial_outermost, stats->partial_outermost);
+}
+
+bool tally_add(struct tally *tally, uint32_t row, const xh_stats *stats, failure *error) {
+  if (row == XH_NONE)
+    return fail_memory(error);
+  shared_row *to = &tally->rows.items[row];
+  XH_EACH (xh_value_count, entry, stats->values) {
+    if (entry->count && !histogram_add(&to->values, *entry, &tally->scratch))
+      return fail_memory(error);
+  }
+  add_totals(to, stats);
+  return true;
+}
+
+bool tally_add_rows(struct tally *tally, const struct tally *finer, failure *error) {
+  for (size_t i = 0; i < finer->rows.count; i++) {
+    const xh_stats *part = &finer->rows.items[i].stats;
+    if (tally_row_number(tally, part->function, part->caller, part->thread) == XH_NONE)
+      return fail_memory(error);
+  }
+  return true;
+}
+
+bool tally_sum_up(struct tally *tally, struct tally *finer, bool takes_values, size_t first,
+                  size_t step, failure *error) {
+  value_list scratch = {0};
+  bool is_added = true;
+  for (size_t i = 0; is_added && i < finer->rows.count; i++) {
+    shared_row *part = &finer->rows.items[i];
+    uint32_t row = xh_map_find(&tally->row_numbers, key_of(tally->which, part->stats.function,
+                                                           part->stats.caller, part->stats.thread));
+    if (row % step != first)
+      continue;
+    shared_row *to = &tally->rows.items[row];
+    is_added = takes_values ? histogram_take_settled(&to->values, &part->values, &scratch)
+                            : histogram_add_settled(&to->values, &part->values, &scratch);
+    add_totals(to, &part->stats);
+  }
+  free(scratch.items);
+  return is_added || fail_memory(error);
+}
+
+// For calls that the cache cannot take.
+static bool count_directly(struct tally *tally, const xh_call *call, failure *error) {
+  xh_value_count entry = {value_of(tally->which, call), 1};
+  xh_stats stats = {.partial_count = 1,
+                    .partial_sum = entry.value,
+                    .partial_self = call->self,
+                    .partial_outermost = call->flags & XH_CALL_NESTED ? 0 : entry.value};
+  if (!(call->flags & XH_CALL_PARTIAL))
+    stats = (xh_stats){.sum = entry.value,
+                       .self = call->self,
+                       .outermost = call->flags & XH_CALL_NESTED ? 0 : entry.value,
+                       .unwound_count = (call->flags & XH_CALL_UNWOUND) != 0,
+                       .values = xh_array_of(&entry, 1, sizeof entry)};
+  pthread_mutex_lock(&tally->lock);
+  uint32_t row = tally_row_number(tally, call->function, call->caller, call->thread);
+  bool is_counted = tally_add(tally, row, &stats, error);
+  pthread_mutex_unlock(&tally->lock);
+  return is_counted;
+}
+
+static inline shared_row *row_of_slot(struct tally *tally, worker_cache *cache, size_t number) {
+  slot_owner *owner = &cache->owners.items[number];
+  if (!owner->row_plus_one)
+    owner->row_plus_one = row_of_key(tally, is_by_function(tally->which) ? number : owner->key) + 1;
+  return owner->row_plus_one ? &tally->rows.items[owner->row_plus_one - 1] : NULL;
+}
+
+// The rows are shared with other processors, so each is visited once for many entries.
+static bool share_evicted(struct tally *tally, worker_cache *cache) {
+  size_t count = cache->evicted_count;
+  cache_sort_evicted(cache);
+  bool is_shared = true;
+  pthread_mutex_lock(&tally->lock);
+  for (size_t at = 0; is_shared && at < count;) {
+    size_t number = slot_of(cache->by_slot[at]);
+    shared_row *row = row_of_slot(tally, cache, number);
+    is_shared = row;
+    for (size_t end = cache->owners.items[number].end; is_shared && at < end; at++) {
+      uint64_t entry = cache->by_slot[at];
+      xh_value_count values = {entry >> COUNT_BITS & ((1u << VALUE_BITS) - 1), entry & FULL_COUNT};
+      is_shared = histogram_add(&row->values, values, &tally->scratch);
+    }
+  }
+  pthread_mutex_unlock(&tally->lock);
+  return is_shared;
+}
+
+bool tally_count(struct tally *tally, unsigned worker, const xh_call *calls, size_t count,
+                 failure *error) {
+  if (count == 0)
+    return true;
+  worker_cache *cache = tally->caches[worker];
+  if (!cache && !(cache = tally->caches[worker] = cache_create()))
+    return fail_memory(error);
+  for (const xh_call *call = calls, *end = calls + count; call < end;) {
+    if (cache->evicted_count > MAX_EVICTED - LONGEST_RUN && !share_evicted(tally, cache))
+      return fail_memory(error);
+    const xh_call *next = cache_count(tally->which, cache, call, end);
+    if (next == call &&
+        !(cache_open_slot(tally->which, cache, next) ? count_directly(tally, next++, error)
+                                                     : fail_memory(error)))
+      return false;
+    call = next;
+  }
+  return true;
+}
+
+static bool share_slots(struct tally *tally, worker_cache *cache) {
+  bool is_shared = true;
+  pthread_mutex_lock(&tally->lock);
+  for (size_t i = 0; is_shared && i < cache->slots.count; i++) {
+    slot totals = cache->slots.items[i];
+    if (!totals.self && !totals.nested)
+      continue;
+    shared_row *row = row_of_slot(tally, cache, i);
+    if ((is_shared = row != NULL)) {
+      xh_add_to(&row->stats.self, totals.self);
+      xh_add_to(&row->nested, totals.nested);
+    }
+  }
+  pthread_mutex_unlock(&tally->lock);
+  return is_shared;
+}
+
+bool tally_flush(struct tally *tally, unsigned worker, failure *error) {
+  worker_cache *cache = tally->caches[worker];
+  if (!cache)
+    return true;
+  bool is_shared = share_evicted(tally, cache);
+  cache_evict_all(cache);
+  is_shared = is_shared && share_evicted(tally, cache) && share_slots(tally, cache);
+  cache_destroy(&tally->caches[worker]);
+  return is_shared || fail_memory(error);
+}
+
+bool tally_settle(struct tally *tally, size_t first, size_t step, failure *error) {
+  value_list scratch = {0};
+  bool is_settled = true;
+  for (size_t i = first; is_settled && i < tally->rows.count; i += step) {
+    shared_row *row = &tally->rows.items[i];
+    is_settled = histogram_settle(&row->values, &scratch);
+    if (row->values.values.count)
+      histogram_describe(&row->values, &row->stats);
+    row->stats.outermost = row->stats.sum > row->nested ? row->stats.sum - row->nested : 0;
+  }
+  free(scratch.items);
+  return is_settled || fail_memory(error);
+}
+
+size_t tally_row_count(const struct tally *tally) { return tally->rows.count; }
+
+const xh_stats *tally_row(const struct tally *tally, size_t row) {
+  return &tally->rows.items[row].stats;
+}

@@ -1,0 +1,196 @@
+#include <inttypes.h>
+#include <stdio.h>
+#include <xhost/formats/chrome.h>
+#include <xhost/kit/report.h>
+#include <xhost/kit/units.h>
+#include <xhost/trace.h>
+
+enum { GIGAHERTZ = 1000000000, LEAST_DECIMALS = 3, MOST_DECIMALS = 6 };
+
+uint64_t xh_assumed_frequency(const xh_host *host) {
+  uint64_t frequency = xh_trace_of(host)->frequency;
+  if (frequency == 0)
+    xh_report(host, XH_WARNING,
+              "the input's clock frequency is unknown, so a tick is assumed to be 1 ns; "
+              "give the real one with --frequency");
+  return frequency ? frequency : GIGAHERTZ;
+}
+
+void xh_chrome_init(xh_chrome *chrome, const xh_host *host, xh_output *out) {
+  *chrome = (xh_chrome){.out = out,
+                        .names = {.host = host, .escape = xh_put_json},
+                        .frequency = xh_assumed_frequency(host),
+                        .units_per_second = GIGAHERTZ,
+                        .decimals = LEAST_DECIMALS};
+  for (; chrome->units_per_second < chrome->frequency && chrome->decimals < MOST_DECIMALS;
+       chrome->decimals++)
+    chrome->units_per_second *= 10;
+  xh_put(out, XH_CHROME_OPENING);
+}
+
+static uint64_t units_of(const xh_chrome *chrome, uint64_t ticks) {
+  if (chrome->frequency == chrome->units_per_second)
+    return ticks;
+  return xh_rescale(ticks, chrome->frequency, chrome->units_per_second);
+}
+
+static void put_microseconds(const xh_chrome *chrome, uint64_t units) {
+  uint32_t one = 1000;
+  uint64_t whole = units / 1000;
+  for (uint32_t i = LEAST_DECIMALS; i < chrome->decimals; i++) {
+    one *= 10;
+    whole /= 10;
+  }
+  char *point = xh_digits(xh_room(chrome->out, 2 * XH_DIGITS_ROOM), whole);
+  chrome->out->cursor = xh_decimals(point, units - whole * one, one);
+}
+
+static const xh_chrome_thread *thread_members(xh_chrome *chrome, uint32_t index) {
+  if (!XH_EXTEND(chrome->threads, (size_t)index + 1))
+    return NULL;
+  xh_chrome_thread *members = &chrome->threads.items[index];
+  if (!members->size) {
+    if (!XH_PUSH(chrome->thread_order, index))
+      return NULL;
+    const xh_thread *thread = xh_thread_of(chrome->names.host, index);
+    members->size = (uint32_t)snprintf(members->text, sizeof members->text,
+                                       ",\"pid\":%" PRId64 ",\"tid\":%" PRId64, thread->process_id,
+                                       thread->thread_id);
+  }
+  return members;
+}
+
+static void end_event(xh_chrome *chrome) {
+  if (chrome->has_arguments)
+    xh_put_char(chrome->out, '}');
+  if (chrome->has_event)
+    xh_put_char(chrome->out, '}');
+}
+
+// Writes up to the value of "name".
+static inline void begin_event(xh_chrome *chrome, char phase, const xh_chrome_thread *thread) {
+  xh_output *out = chrome->out;
+  end_event(chrome);
+  if (chrome->has_event)
+    xh_put_char(out, ',');
+  chrome->has_event = true;
+  chrome->has_arguments = false;
+  xh_put(out, "\n{\"ph\":\"");
+  xh_put_bytes(out, (char[]){phase, '"'}, 2);
+  xh_put_bytes(out, thread->text, thread->size);
+  xh_put(out, ",\"name\":");
+}
+
+static void put_time(xh_chrome *chrome, uint64_t time) {
+  xh_put(chrome->out, ",\"ts\":");
+  if (time < chrome->origin)
+    xh_put_char(chrome->out, '-');
+  uint64_t distance = time < chrome->origin ? chrome->origin - time : time - chrome->origin;
+  put_microseconds(chrome, units_of(chrome, distance));
+}
+
+// 0 when memory runs out.
+static uint32_t rank_among_namesakes(xh_chrome *chrome, uint32_t function, xh_text name) {
+  if (!XH_EXTEND(chrome->ranks, (size_t)function + 1))
+    return 0;
+  if (!chrome->ranks.items[function]) {
+    uint32_t number = xh_strings_number(&chrome->shown_names, name.bytes, name.size);
+    if (number != XH_NONE && XH_EXTEND(chrome->name_uses, (size_t)number + 1))
+      chrome->ranks.items[function] = ++chrome->name_uses.items[number];
+  }
+  return chrome->ranks.items[function];
+}
+
+static bool begin_function_event(xh_chrome *chrome, char phase, uint32_t function,
+                                 uint32_t thread) {
+  const xh_chrome_thread *members = thread_members(chrome, thread);
+  xh_text name = xh_escaped_name(&chrome->names, function);
+  if (!members || !name.bytes || !rank_among_namesakes(chrome, function, name))
+    return false;
+  begin_event(chrome, phase, members);
+  xh_put_bytes(chrome->out, name.bytes, name.size);
+  return true;
+}
+
+static void put_marks(xh_chrome *chrome, uint32_t function, uint32_t flags) {
+  if (chrome->ranks.items[function] > 1)
+    xh_put_unsigned(xh_chrome_argument(chrome, "namesake"), chrome->ranks.items[function] - 1);
+  if (flags & XH_CALL_UNWOUND)
+    xh_put(xh_chrome_argument(chrome, "unwound"), "true");
+  if (flags & XH_CALL_OPEN)
+    xh_put(xh_chrome_argument(chrome, "open"), "true");
+  if (flags & XH_CALL_CLIPPED)
+    xh_put(xh_chrome_argument(chrome, "clipped"), "true");
+}
+
+bool xh_chrome_call(xh_chrome *chrome, const xh_call *call) {
+  if (!begin_function_event(chrome, 'X', call->function, call->thread))
+    return false;
+  put_time(chrome, call->start);
+  // Rounding both ends, not the duration, keeps a callee inside its caller.
+  uint64_t start = call->start > chrome->origin ? call->start - chrome->origin : 0;
+  uint64_t end = xh_add_saturating(start, call->duration);
+  xh_put(chrome->out, ",\"dur\":");
+  put_microseconds(chrome, units_of(chrome, end) - units_of(chrome, start));
+  put_marks(chrome, call->function, call->flags);
+  return true;
+}
+
+bool xh_chrome_record(xh_chrome *chrome, const xh_record *record) {
+  char phase = xh_is_entry(record) ? 'B' : 'E';
+  if (!begin_function_event(chrome, phase, record->function, record->thread))
+    return false;
+  put_time(chrome, record->time);
+  put_marks(chrome, record->function, record->flags);
+  return true;
+}
+
+bool xh_chrome_instant(xh_chrome *chrome, const char *name, uint32_t thread, uint64_t time) {
+  const xh_chrome_thread *members = thread_members(chrome, thread);
+  if (!members)
+    return false;
+  begin_event(chrome, 'i', members);
+  xh_put_json(chrome->out, name);
+  put_time(chrome, time);
+  xh_put(chrome->out, ",\"s\":\"t\"");
+  return true;
+}
+
+xh_output *xh_chrome_argument(xh_chrome *chrome, const char *key) {
+  xh_put(chrome->out, chrome->has_arguments ? ",\"" : ",\"args\":{\"");
+  xh_put(chrome->out, key);
+  xh_put(chrome->out, "\":");
+  chrome->has_arguments = true;
+  return chrome->out;
+}
+
+static void put_label(xh_chrome *chrome, const xh_chrome_thread *thread, const char *what,
+                      const char *name) {
+  if (!name)
+    return;
+  begin_event(chrome, 'M', thread);
+  xh_put_json(chrome->out, what);
+  xh_put_json(xh_chrome_argument(chrome, "name"), name);
+}
+
+void xh_chrome_finish(xh_chrome *chrome) {
+  for (size_t i = 0; i < chrome->thread_order.count; i++) {
+    uint32_t index = chrome->thread_order.items[i];
+    const xh_chrome_thread *members = &chrome->threads.items[index];
+    const xh_thread *thread = xh_thread_of(chrome->names.host, index);
+    put_label(chrome, members, "process_name", thread->process_name);
+    put_label(chrome, members, "thread_name", thread->name);
+  }
+  end_event(chrome);
+  xh_put(chrome->out, "\n]}\n");
+}
+
+void xh_chrome_deinit(xh_chrome *chrome) {
+  xh_names_deinit(&chrome->names);
+  xh_strings_deinit(&chrome->shown_names);
+  free(chrome->name_uses.items);
+  free(chrome->ranks.items);
+  free(chrome->threads.items);
+  free(chrome->thread_order.items);
+  *chrome = (xh_chrome){0};
+}

@@ -1,0 +1,272 @@
+#include "perf/header.h"
+
+#include "base/limits.h"
+
+#include <sys/utsname.h>
+#include <xhost/kit/feed.h>
+
+enum { FILE_HEADER_SIZE = 104, FEATURELESS_HEADER_SIZE = 72, SECTION_SIZE = 16 };
+
+enum {
+  FEATURE_BUILD_IDS = 2,
+  FEATURE_HOST = 3,
+  FEATURE_KERNEL = 4,
+  FEATURE_VERSION = 5,
+  FEATURE_ARCHITECTURE = 6,
+  FEATURE_CPU = 8,
+  FEATURE_COMMAND = 11,
+  FEATURE_EVENT_NAMES = 12,
+  FEATURE_DIRECTORY = 24,
+};
+
+static const char *const fact_keys[FEATURE_EVENT_NAMES + 1] = {[FEATURE_HOST] = "host",
+                                                               [FEATURE_KERNEL] = "kernel",
+                                                               [FEATURE_VERSION] = "perf-version",
+                                                               [FEATURE_ARCHITECTURE] =
+                                                                   "architecture",
+                                                               [FEATURE_CPU] = "cpu",
+                                                               [FEATURE_COMMAND] = "command"};
+
+// The magic of perf 3.3 and older is the same in both byte orders, but the small size after it is
+// not.
+bool has_perf_magic(const uint8_t *head, bool *is_big_endian) {
+  *is_big_endian = head[8] == 0;
+  return memcmp(head, "PERFFILE", 8) == 0 ||
+         memcmp(head, *is_big_endian ? "2ELIFREP" : "PERFILE2", 8) == 0;
+}
+
+static bool add_build_id(perf_header *header, uint16_t misc, cursor entry) {
+  if (files_add_build_id(header->files, misc, entry))
+    return true;
+  return xh_feed_no_memory(header->files->feed);
+}
+
+static bool read_build_ids(perf_header *header, cursor from) {
+  for (;;) {
+    take_u32(&from); // a record's type
+    uint16_t misc = take_u16(&from), size = take_u16(&from);
+    if (size < RECORD_HEADER_SIZE)
+      return true;
+    if (!add_build_id(header, misc, take_part(&from, size - (size_t)RECORD_HEADER_SIZE)))
+      return false;
+  }
+}
+
+static bool read_event_names(perf_header *header, cursor from) {
+  uint32_t count = take_u32(&from), attribute_size = take_u32(&from);
+  for (uint32_t i = 0; i < count && !from.is_overrun; i++) {
+    take_bytes(&from, attribute_size);
+    uint32_t id_count = take_u32(&from);
+    xh_text name = take_string(&from);
+    cursor ids = take_part(&from, (uint64_t)id_count * 8);
+    uint32_t event = ids.left ? xh_map_find(&header->events->by_id, take_u64(&ids)) : XH_NONE;
+    if (!events_name(header->events, event == XH_NONE ? i : event, name))
+      return false;
+  }
+  return true;
+}
+
+static void read_fact(const xh_feed *feed, uint64_t feature, cursor from) {
+  xh_buffer value;
+  xh_output *out = xh_buffer_init(&value);
+  uint32_t count = feature == FEATURE_COMMAND ? take_u32(&from) : 1;
+  for (uint32_t i = 0; i < count && from.left; i++) {
+    xh_text word = take_string(&from);
+    xh_put(out, i ? " " : "");
+    xh_put_bytes(out, word.bytes, word.size);
+  }
+  if (xh_buffer_text(&value).size)
+    feed->fact(feed, fact_keys[feature], xh_buffer_text(&value).bytes);
+  xh_buffer_deinit(&value);
+}
+
+static bool names_other_host(cursor from) {
+  xh_text name = take_string(&from);
+  struct utsname here;
+  return uname(&here) == 0 &&
+         (strlen(here.nodename) != name.size || memcmp(here.nodename, name.bytes, name.size) != 0);
+}
+
+static bool is_wanted(uint64_t feature) {
+  return feature == FEATURE_BUILD_IDS || feature == FEATURE_EVENT_NAMES ||
+         (feature < FEATURE_EVENT_NAMES && fact_keys[feature]);
+}
+
+static bool read_feature(perf_header *header, uint64_t feature, cursor from) {
+  if (feature == FEATURE_BUILD_IDS)
+    return read_build_ids(header, from);
+  if (feature == FEATURE_EVENT_NAMES)
+    return read_event_names(header, from);
+  if (feature == FEATURE_HOST)
+    header->files->is_from_elsewhere = names_other_host(from);
+  read_fact(header->events->feed, feature, from);
+  return true;
+}
+
+static bool take_attribute(perf_header *header, const perf_record *record) {
+  enum { FIRST_ATTRIBUTE_SIZE = 64 }; // that one had no size field
+  cursor body = record->body, ahead = body;
+  take_u32(&ahead); // its type
+  uint32_t size = take_u32(&ahead);
+  cursor attribute = take_part(&body, size ? size : FIRST_ATTRIBUTE_SIZE);
+  return events_add(header->events, attribute, body, record->place);
+}
+
+bool header_take_record(perf_header *header, const perf_record *record) {
+  enum { UPDATE_OF_NAME = 2 };
+  cursor body = record->body;
+  if (record->type == RECORD_ATTRIBUTE)
+    return take_attribute(header, record);
+  if (record->type == RECORD_BUILD_ID)
+    return add_build_id(header, record->misc, body);
+  uint64_t subject = take_u64(&body);
+  if (record->type == RECORD_FEATURE && is_wanted(subject))
+    return read_feature(header, subject, body);
+  if (record->type != RECORD_EVENT_UPDATE || subject != UPDATE_OF_NAME)
+    return true;
+  uint32_t event = xh_map_find(&header->events->by_id, take_u64(&body));
+  return events_name(header->events, event, text_at(body));
+}
+
+typedef struct section {
+  uint64_t offset;
+  uint64_t size;
+} section;
+
+static section take_section(cursor *from) {
+  section taken;
+  taken.offset = take_u64(from);
+  taken.size = take_u64(from);
+  return taken;
+}
+
+typedef struct header_file {
+  perf_header *header;
+  const byte_source *source;
+  uint64_t length;
+} header_file;
+
+static bool lies_within(const header_file *file, section part) {
+  return part.offset <= file->length && part.size <= file->length - part.offset;
+}
+
+// Returns the memory behind `contents`, for the caller to free. NULL after reporting why.
+static void *load(const header_file *file, section part, const char *what, cursor *contents) {
+  const xh_feed *feed = file->source->feed;
+  if (!lies_within(file, part)) {
+    xh_feed_report(feed, XH_ERROR, file->length, "the file ends before its %s", what);
+    return NULL;
+  }
+  if (part.size > MAX_PERF_SECTION_BYTES) {
+    xh_feed_report(feed, XH_ERROR, part.offset, "its %s take more than %d bytes", what,
+                   MAX_PERF_SECTION_BYTES);
+    return NULL;
+  }
+  uint8_t *bytes = malloc((size_t)part.size + 1);
+  int64_t count = bytes ? byte_source_read_at(file->source, part.offset, bytes, (size_t)part.size)
+                        : xh_feed_out_of_memory(feed);
+  if (count < 0) {
+    free(bytes);
+    return NULL;
+  }
+  *contents = (cursor){bytes, (size_t)count, file->source->is_big_endian, false};
+  return bytes;
+}
+
+static bool read_events(const header_file *file, section table, uint64_t entry_size) {
+  if (entry_size <= SECTION_SIZE || entry_size > table.size) {
+    xh_feed_report(file->source->feed, XH_ERROR, 16, "the header describes no event");
+    return false;
+  }
+  cursor entries, ids;
+  void *memory = load(file, table, "event descriptions", &entries);
+  bool is_good = memory != NULL;
+  for (uint64_t id_bytes = 0; is_good && entries.left >= entry_size;) {
+    cursor attribute = take_part(&entries, entry_size - SECTION_SIZE);
+    section id_list = take_section(&entries);
+    // Lists that overlap would be read over and over.
+    id_list.size = (id_bytes += id_list.size) > file->length ? UINT64_MAX : id_list.size;
+    void *id_memory = load(file, id_list, "event ids", &ids);
+    is_good = id_memory && events_add(file->header->events, attribute, ids, table.offset);
+    free(id_memory);
+  }
+  free(memory);
+  return is_good;
+}
+
+static void count_unfinished(const header_file *file) {
+  file->header->is_unfinished = true;
+  const xh_feed *feed = file->source->feed;
+  feed->repair(feed, "unfinished_recordings", "unfinished recordings read to the last whole record",
+               1, file->length);
+}
+
+static bool read_stored_feature(const header_file *file, unsigned feature, section part) {
+  cursor contents;
+  void *memory = load(file, part, "features", &contents);
+  bool is_good = memory && read_feature(file->header, feature, contents);
+  free(memory);
+  return is_good;
+}
+
+// The data is followed by a section for each feature, lowest first.
+static bool read_features(const header_file *file, uint64_t features) {
+  uint8_t bytes[64 * SECTION_SIZE];
+  int64_t count = byte_source_read_at(file->source, file->header->data_end, bytes, sizeof bytes);
+  if (count < 0)
+    return false;
+  cursor table = {bytes, (size_t)count, file->source->is_big_endian, false};
+  bool is_whole = true;
+  for (unsigned feature = 0; feature < 64; feature++) {
+    if (!(features >> feature & 1))
+      continue;
+    section part = take_section(&table);
+    if (table.is_overrun || !lies_within(file, part))
+      is_whole = false;
+    else if (is_wanted(feature) && !read_stored_feature(file, feature, part))
+      return false;
+  }
+  if (!is_whole)
+    count_unfinished(file);
+  return true;
+}
+
+// The bits are an array of longs, so a 32-bit big-endian machine has the low half first.
+static uint64_t take_features(cursor *from) {
+  uint64_t features = take_u64(from);
+  bool has_halves_swapped = from->is_big_endian && features >> 32 > (features & UINT32_MAX);
+  return has_halves_swapped ? features >> 32 | features << 32 : features;
+}
+
+static bool read_sections(const header_file *file, cursor from) {
+  perf_header *header = file->header;
+  take_u64(&from); // the magic
+  uint64_t size = take_u64(&from), entry_size = take_u64(&from);
+  section events = take_section(&from), data = take_section(&from);
+  take_section(&from); // unused
+  uint64_t features = size >= FILE_HEADER_SIZE ? take_features(&from) : 0;
+  if (from.is_overrun || size < FEATURELESS_HEADER_SIZE) {
+    xh_feed_report(file->source->feed, XH_ERROR, 8, "the header is cut short");
+    return false;
+  }
+  if (!read_events(file, events, entry_size))
+    return false;
+  header->is_part_of_directory = features >> FEATURE_DIRECTORY & 1;
+  // perf fills in the size, and writes the features, only when it ends in good order.
+  bool is_finished = data.size && lies_within(file, data);
+  header->data_start = data.offset;
+  header->data_end = is_finished ? data.offset + data.size : file->length;
+  if (is_finished)
+    return read_features(file, features);
+  count_unfinished(file);
+  return true;
+}
+
+bool header_read(perf_header *header, const byte_source *file) {
+  uint8_t bytes[FILE_HEADER_SIZE];
+  int64_t length = byte_source_length(file);
+  int64_t count = length < 0 ? -1 : byte_source_read_at(file, 0, bytes, sizeof bytes);
+  header_file whole = {header, file, (uint64_t)length};
+  return count >= 0 &&
+         read_sections(&whole, (cursor){bytes, (size_t)count, file->is_big_endian, false});
+}

@@ -1,0 +1,149 @@
+#include "perf/machine.h"
+
+#include <xhost/kit/feed.h>
+
+static const xh_feed *feed_of(const machine *state) { return state->addresses.files.feed; }
+
+static bool out_of_memory(const machine *state) { return xh_feed_no_memory(feed_of(state)); }
+
+// `leader` is XH_NONE for a leader itself. XH_NONE when memory runs out.
+static uint32_t add_task(machine *state, uint32_t process_id, uint32_t thread_id, uint32_t leader) {
+  if (!XH_RESERVE(state->tasks, state->tasks.count + 1))
+    return XH_NONE;
+  uint32_t index = xh_map_number(&state->by_ids, xh_pair_key(process_id, thread_id));
+  if (index == state->tasks.count)
+    state->tasks.items[state->tasks.count++] = (task){.name = process_id ? NULL : "swapper",
+                                                      .leader = leader == XH_NONE ? index : leader,
+                                                      .has_new_name = true};
+  return index;
+}
+
+static uint32_t find_task(machine *state, uint32_t process_id, uint32_t thread_id) {
+  uint32_t index = xh_map_find(&state->by_ids, xh_pair_key(process_id, thread_id));
+  if (index != XH_NONE)
+    return index;
+  uint32_t leader = add_task(state, process_id, process_id, XH_NONE);
+  return leader == XH_NONE ? XH_NONE : add_task(state, process_id, thread_id, leader);
+}
+
+static task *leader_of(const machine *state, uint32_t index) {
+  return &state->tasks.items[state->tasks.items[index].leader];
+}
+
+static void rename_task(task *its, const char *name) {
+  its->name = name;
+  its->has_new_name = true;
+}
+
+static bool apply_name(machine *state, perf_record *record) {
+  uint32_t process_id = take_u32(&record->body), thread_id = take_u32(&record->body);
+  xh_text name = text_at(record->body);
+  if (record->body.is_overrun)
+    return true;
+  uint32_t index = find_task(state, process_id, thread_id);
+  uint32_t number = xh_strings_number(&state->names, name.bytes, name.size);
+  if (index == XH_NONE || number == XH_NONE)
+    return out_of_memory(state);
+  rename_task(&state->tasks.items[index], state->names.texts.items[number].bytes);
+  if (record->misc & MISC_COMM_IS_EXEC)
+    space_release(&state->addresses, &leader_of(state, index)->space);
+  return true;
+}
+
+static bool apply_fork(machine *state, perf_record *record) {
+  cursor *body = &record->body;
+  uint32_t process_id = take_u32(body), parent_process_id = take_u32(body);
+  uint32_t thread_id = take_u32(body), parent_thread_id = take_u32(body);
+  if (body->is_overrun)
+    return true;
+  uint32_t parent = find_task(state, parent_process_id, parent_thread_id);
+  uint32_t child = find_task(state, process_id, thread_id);
+  if (parent == XH_NONE || child == XH_NONE)
+    return out_of_memory(state);
+  rename_task(&state->tasks.items[child], state->tasks.items[parent].name);
+  // perf invents a fork for each process that was there before it, and then lists its mappings.
+  if (process_id != parent_process_id && !(record->misc & MISC_FORK_IS_INVENTED)) {
+    address_space **space = &leader_of(state, child)->space;
+    space_release(&state->addresses, space);
+    *space = space_share(leader_of(state, parent)->space);
+  }
+  return true;
+}
+
+static build_id take_file_identity(perf_record *record) {
+  enum { IDENTITY_AND_PROTECTION = 32, ID_OFFSET = 4 };
+  const uint8_t *bytes =
+      record->type == RECORD_MMAP2 ? take_bytes(&record->body, IDENTITY_AND_PROTECTION) : NULL;
+  return bytes && record->misc & MISC_MMAP_HAS_BUILD_ID ? build_id_of(bytes + ID_OFFSET, bytes[0])
+                                                        : (build_id){{0}};
+}
+
+// In place of an offset the kernel's image has the address of its first code. Its start may be 0.
+static bool map_kernel(machine *state, mapping added) {
+  translator *addresses = &state->addresses;
+  if (added.file != XH_NONE && addresses->files.all.items[added.file].is_kernel_image) {
+    if (added.offset > added.start && added.offset < added.end)
+      added.start = added.offset;
+    added.offset = 0;
+  }
+  return !added.start || space_map(addresses, &addresses->kernel, added);
+}
+
+static bool apply_mapping(machine *state, perf_record *record) {
+  cursor *body = &record->body;
+  uint32_t process_id = take_u32(body), mode = record->misc & MISC_MODE;
+  take_u32(body); // the thread
+  mapping added = {.start = take_u64(body), .file = XH_NONE};
+  uint64_t length = take_u64(body);
+  added.end = length > UINT64_MAX - added.start ? UINT64_MAX : added.start + length;
+  added.offset = take_u64(body);
+  build_id id = take_file_identity(record);
+  xh_text name = text_at(*body);
+  if (body->is_overrun || mode >= MODE_HYPERVISOR)
+    return true;
+  if (is_file_name(name) && (added.file = files_find(&state->addresses.files, name, id)) == XH_NONE)
+    return out_of_memory(state);
+  if (mode == MODE_KERNEL || process_id == UINT32_MAX)
+    return map_kernel(state, added);
+  uint32_t index = find_task(state, process_id, process_id);
+  if (index == XH_NONE)
+    return out_of_memory(state);
+  state->last_mapping_process = process_id;
+  return space_map(&state->addresses, &state->tasks.items[index].space, added);
+}
+
+bool machine_apply(machine *state, perf_record *record) {
+  if (record->type == RECORD_COMM)
+    return apply_name(state, record);
+  return record->type == RECORD_FORK ? apply_fork(state, record) : apply_mapping(state, record);
+}
+
+bool machine_find_thread(machine *state, uint32_t process_id, uint32_t thread_id, uint32_t *thread,
+                         space_view *view) {
+  const xh_feed *feed = feed_of(state);
+  uint32_t index = find_task(state, process_id, thread_id);
+  if (index == XH_NONE)
+    return out_of_memory(state);
+  task *its = &state->tasks.items[index];
+  const task *leader = leader_of(state, index);
+  if (its->has_new_name) {
+    its->has_new_name = false;
+    its->host_thread = feed->thread(feed, (int32_t)process_id, (int32_t)thread_id);
+    if (its->name)
+      feed->name_thread(feed, its->host_thread, its->name);
+    if (leader->name)
+      feed->name_process(feed, (int32_t)process_id, leader->name);
+  }
+  *thread = its->host_thread;
+  *view = user_view(leader->space);
+  return true;
+}
+
+void machine_deinit(machine *state) {
+  for (size_t i = 0; i < state->tasks.count; i++)
+    space_release(&state->addresses, &state->tasks.items[i].space);
+  free(state->tasks.items);
+  xh_map_deinit(&state->by_ids);
+  xh_strings_deinit(&state->names);
+  translator_deinit(&state->addresses);
+}

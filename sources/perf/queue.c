@@ -1,0 +1,91 @@
+#include "perf/queue.h"
+
+// Holds the largest record, and is below the size at which malloc maps fresh pages.
+enum { RUN_CAPACITY = 96 * 1024 };
+
+static uint32_t stored_size(size_t body_size) {
+  return (uint32_t)(sizeof(queued_record) + ((body_size + 7) & ~(size_t)7));
+}
+
+static bool is_earlier(const record_run *left, const record_run *right) {
+  return left->time != right->time ? left->time < right->time : left->number < right->number;
+}
+
+static void swap(record_run *left, record_run *right) {
+  record_run kept = *left;
+  *left = *right;
+  *right = kept;
+}
+
+bool record_queue_seal(record_queue *queue) {
+  record_run *run = &queue->growing;
+  if (!run->bytes)
+    return true;
+  uint8_t *fitted = realloc(run->bytes, run->end);
+  if (fitted)
+    run->bytes = fitted;
+  if (!XH_PUSH(queue->heap, *run))
+    return false;
+  *run = (record_run){0};
+  record_run *heap = queue->heap.items;
+  for (size_t at = queue->heap.count - 1; at && is_earlier(&heap[at], &heap[(at - 1) / 2]);
+       at = (at - 1) / 2)
+    swap(&heap[at], &heap[(at - 1) / 2]);
+  return true;
+}
+
+bool record_queue_add(record_queue *queue, const perf_record *record, uint64_t time,
+                      uint32_t event) {
+  record_run *run = &queue->growing;
+  uint32_t size = stored_size(record->body.left);
+  if ((time < queue->last_time || run->end + size > RUN_CAPACITY) && !record_queue_seal(queue))
+    return false;
+  if (!run->bytes) {
+    *run = (record_run){.time = time, .number = queue->run_count++, .bytes = malloc(RUN_CAPACITY)};
+    if (!run->bytes)
+      return false;
+  }
+  queued_record *copy = (void *)(run->bytes + run->end);
+  *copy = (queued_record){.time = time,
+                          .place = record->place,
+                          .event = (uint16_t)event,
+                          .type = (uint16_t)record->type,
+                          .misc = record->misc,
+                          .body_size = (uint16_t)record->body.left};
+  memcpy(copy + 1, record->body.next, record->body.left);
+  run->end += size;
+  queue->bytes += size;
+  queue->last_time = time;
+  return true;
+}
+
+static void sink_first(record_run *heap, size_t count) {
+  for (size_t at = 0, child = 1; child < count; at = child, child = 2 * at + 1) {
+    if (child + 1 < count && is_earlier(&heap[child + 1], &heap[child]))
+      child++;
+    if (!is_earlier(&heap[child], &heap[at]))
+      return;
+    swap(&heap[at], &heap[child]);
+  }
+}
+
+void record_queue_drop_first(record_queue *queue) {
+  record_run *run = queue->heap.items;
+  run->start += stored_size(record_queue_first(queue)->body_size);
+  if (run->start < run->end) {
+    run->time = record_queue_first(queue)->time;
+  } else {
+    queue->bytes -= run->end;
+    free(run->bytes);
+    *run = queue->heap.items[--queue->heap.count];
+  }
+  sink_first(queue->heap.items, queue->heap.count);
+}
+
+void record_queue_deinit(record_queue *queue) {
+  for (size_t i = 0; i < queue->heap.count; i++)
+    free(queue->heap.items[i].bytes);
+  free(queue->heap.items);
+  free(queue->growing.bytes);
+  *queue = (record_queue){0};
+}
