@@ -9,19 +9,19 @@ FUZZ = ROOT / "tests/fuzz"
 SEEDS = runpy.run_path(str(FUZZ / "seeds.py"))
 
 
-def replay(target, paths):
+def replay(paths):
     """Pairs of exit status and command."""
-    lines = run(BUILD / "tests/fuzz/fuzz-replay", target, *paths, timeout=60).stdout.splitlines()
+    lines = run(BUILD / "tests/fuzz/fuzz-replay", *paths, timeout=60).stdout.splitlines()
     return [tuple(line.split(" ", 1)) for line in lines]
 
 
 @pytest.mark.parametrize("target", SEEDS["TARGETS"])
 def test_each_command_reads_some_seed_and_survives_the_findings(target):
-    outcomes = replay(target, SEEDS["prepare"](target))
+    outcomes = replay(SEEDS["prepare"](target))
     commands = {command for _, command in outcomes}
     assert commands and {command for status, command in outcomes if status == "0"} == commands
     findings = sorted(FUZZ.glob(f"findings/{target}/*"))
-    assert len(replay(target, findings)) == len(findings) * len(commands)
+    assert len(replay(findings)) == len(findings) * len(commands)
 
 
 def test_all_findings_belong_to_a_target():

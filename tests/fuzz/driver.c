@@ -15,7 +15,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MOST_WORDS = 16, MOST_FILES = 32, LONGEST_COMMAND = 128 };
+enum { MOST_WORDS = 32, MOST_FILES = 32 };
 
 // A folder is its files one after another, each behind this mark and a line with its name.
 static const char file_mark[] = "\n==> ";
@@ -104,8 +104,9 @@ static int read_config(void) {
 int fuzz_run(struct loader *loader, const char *command) {
   if (strcmp(command, FUZZ_READ_CONFIG) == 0)
     return read_config();
-  char line[LONGEST_COMMAND];
-  snprintf(line, sizeof line, "%s --jobs 1 -o /dev/null", command);
+  static const char quietly[] = " --jobs 1 -o /dev/null";
+  char line[FUZZ_LONGEST_COMMAND + sizeof quietly];
+  snprintf(line, sizeof line, "%s%s", command, quietly);
   char *words[MOST_WORDS + 1] = {0};
   char *rest = line;
   for (size_t i = 0; i < MOST_WORDS; i++)

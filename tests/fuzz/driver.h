@@ -3,7 +3,7 @@
 #define FUZZ_DRIVER_H
 
 #include "host/loader.h"
-#include "targets.h"
+#include "target.h"
 
 /* Stores the bytes as `input`. False if that cannot be done. */
 bool fuzz_store(const fuzz_target *target, const void *bytes, size_t size);

@@ -1,4 +1,4 @@
-/* usage: fuzz-replay TARGET FILE...
+/* usage: fuzz-replay FILE...      in a folder that seeds.py has filled
  * Runs each of the target's commands on each file, and prints a line for each: the exit status and
  * the command. It needs no libFuzzer. */
 #include "driver.h"
@@ -22,17 +22,17 @@ static bool replay(struct loader *loader, const fuzz_target *target, const char 
   fprintf(stderr, "replaying %s\n", path);
   if (!store_copy(target, path))
     return false;
-  for (const char *const *command = target->commands; *command; command++)
-    printf("%d %s\n", fuzz_run(loader, *command), *command);
+  for (size_t i = 0; i < target->command_count; i++)
+    printf("%d %s\n", fuzz_run(loader, target->commands[i]), target->commands[i]);
   return true;
 }
 
 int main(int count, char **words) {
-  const fuzz_target *target = count > 1 ? fuzz_target_named(words[1]) : NULL;
+  fuzz_target target = {0};
   struct loader loader = {0};
-  bool is_good = target && fuzz_load_plugins(&loader);
-  for (int i = 2; is_good && i < count; i++)
-    is_good = replay(&loader, target, words[i]);
+  bool is_good = fuzz_target_read(&target) && fuzz_load_plugins(&loader);
+  for (int i = 1; is_good && i < count; i++)
+    is_good = replay(&loader, &target, words[i]);
   loader_deinit(&loader);
   return !is_good;
 }
