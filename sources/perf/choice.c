@@ -1,65 +1,27 @@
 #include "perf/choice.h"
 
-#include <strings.h>
+#include "perf/event_names.h"
+
 #include <xhost/kit/feed.h>
 #include <xhost/kit/units.h>
 
 enum { MOST_LISTED = 12 };
 
-static bool is_dummy(const perf_event *event) {
-  return event->type == EVENT_SOFTWARE && event->config == SOFTWARE_DUMMY;
-}
-
-static bool is_clock(const perf_event *event) {
-  return event->type == EVENT_SOFTWARE &&
-         (event->config == SOFTWARE_CPU_CLOCK || event->config == SOFTWARE_TASK_CLOCK);
-}
-
-static bool is_same_text(xh_text left, xh_text right) {
-  return left.size == right.size && strncasecmp(left.bytes, right.bytes, left.size) == 0;
-}
-
-// The "cycles" of "cpu_core/cycles,period=9/u". Empty for "cycles/period=9/u".
-static xh_text name_within_device(const perf_event *event) {
-  const char *slash = strchr(event->name, '/');
-  const char *name = slash ? slash + 1 : "";
-  size_t size = strcspn(name, "/,=:");
-  return (xh_text){name, name[size] == '=' || is_clock(event) ? 0 : size};
-}
-
-static bool count_the_same(const perf_event *left, const perf_event *right) {
-  if (is_clock(left) && is_clock(right))
-    return true;
-  if (left->type == right->type)
-    return left->config == right->config && left->config1 == right->config1;
-  // Each kind of core is a device of its own, with a type of its own.
-  xh_text name = name_within_device(left);
-  return name.size && is_same_text(name, name_within_device(right));
-}
-
 static bool has_full_name(const perf_event *event, xh_text word) {
-  return is_same_text(word, (xh_text){event->name, strlen(event->name)});
-}
-
-static bool answers_to(const perf_event *event, xh_text word) {
-  const char *generic = event->generic_name;
-  if (!word.size)
-    return false;
-  if (strncasecmp(event->name, word.bytes, word.size) == 0 &&
-      (strchr(":/", event->name[word.size]) || word.bytes[word.size - 1] == '/'))
-    return true;
-  return is_same_text(word, name_within_device(event)) ||
-         (generic && is_same_text(word, (xh_text){generic, strlen(generic)}));
+  return is_same_name(word, full_name(event));
 }
 
 typedef bool event_test(const perf_event *event);
 
 static bool is_real(const perf_event *event) { return !is_dummy(event) || event->sample_count; }
-static bool is_used(const perf_event *event) { return event->is_chosen && event->sample_count; }
+static bool is_used(const perf_event *event) { return event->wanted_count && event->sample_count; }
 static bool is_left_out(const perf_event *event) {
-  return !event->is_chosen && event->sample_count;
+  return !event->wanted_count && event->sample_count;
 }
 static bool has_samples(const perf_event *event) { return event->sample_count > 0; }
+
+static bool is_chosen(const perf_event *event) { return event->wanted_count > 0; }
+static bool is_wished(const perf_event *event) { return event->is_wished; }
 
 static const perf_event *first_event(const event_table *events, event_test *test) {
   for (size_t i = 0; i < events->all.count; i++)
@@ -117,7 +79,7 @@ static bool choose_where(event_table *events, bool (*matches)(const perf_event *
   bool has_match = false;
   for (size_t i = 0; i < events->all.count; i++)
     if (matches(&events->all.items[i], word))
-      has_match = events->all.items[i].is_chosen = true;
+      has_match = events->all.items[i].is_wished = true;
   return has_match;
 }
 
@@ -126,40 +88,72 @@ bool can_choose_events(const event_table *events) {
   return decisive && decisive->sample_count;
 }
 
-bool choose_events(event_table *events) {
-  for (const char *list = events->feed->event; list;) {
+bool mark_wished_events(event_table *events) {
+  for (const char *list = events->feed->event; list && events->all.count;) {
     xh_text word = take_word(&list);
     if (!choose_where(events, has_full_name, word) && !choose_where(events, answers_to, word))
       return refuse(events, "no event is called", word, false);
   }
-  const perf_event *first = events->feed->event ? NULL : first_event(events, has_samples);
-  for (size_t i = 0; first && i < events->all.count; i++)
-    events->all.items[i].is_chosen = count_the_same(first, &events->all.items[i]);
   return true;
 }
 
-static bool mixes_units(const event_table *events) {
-  const perf_event *first = first_event(events, is_used);
-  for (size_t i = 0; i < events->all.count; i++)
-    if (is_used(&events->all.items[i]) && !count_the_same(first, &events->all.items[i]))
+static bool is_wanted(const perf_event *event, event_metric metric) {
+  for (uint32_t i = 0; i < event->wanted_count; i++)
+    if (is_same_metric(event->wanted[i], metric))
       return true;
   return false;
 }
 
-static void tell_user(const event_table *events, xh_buffer *text) {
-  bool adds = count_events(events, is_used) > 1;
-  bool leaves_out = !events->feed->event && first_event(events, is_left_out);
-  bool is_mixed = mixes_units(events);
+void choose_events(event_table *events) {
+  const xh_feed *feed = events->feed;
+  const perf_event *first = first_event(events, feed->event ? is_wished : has_samples);
+  if (first)
+    events->lead = first->metrics[feed->event ? METRIC_OF_WISH : METRIC_OF_KIND];
+  if (events->lead.exists)
+    feed->lead_metric(feed, events->lead.index);
+  for (size_t i = 0; i < events->all.count; i++) {
+    perf_event *event = &events->all.items[i];
+    for (metric_role role = 0; role < METRIC_ROLES; role++) {
+      event_metric metric = event->metrics[role];
+      if (metric.exists && !is_wanted(event, metric) && feed->wants_metric(feed, metric.index))
+        event->wanted[event->wanted_count++] = metric;
+    }
+  }
+}
+
+// The first with samples in the leading metric, or in the one that was chosen in its place.
+static const perf_event *foremost_event(const event_table *events) {
+  for (size_t i = 0; i < events->all.count; i++)
+    if (is_used(&events->all.items[i]) && is_wanted(&events->all.items[i], events->lead))
+      return &events->all.items[i];
+  const xh_feed *feed = events->feed;
+  return feed->event && feed->wants_metric(feed, events->lead.index) ? NULL
+                                                                     : first_event(events, is_used);
+}
+
+static bool is_summed(const perf_event *event) { return event->is_summed; }
+
+static void tell_user(event_table *events, const perf_event *foremost, xh_buffer *text) {
+  bool follows_lead = is_wanted(foremost, events->lead), is_mixed = false;
+  for (size_t i = 0; i < events->all.count; i++) {
+    perf_event *event = &events->all.items[i];
+    event->is_summed =
+        event->sample_count && is_wanted(event, follows_lead ? events->lead : foremost->wanted[0]);
+    is_mixed |= event->is_summed && !count_the_same(foremost, event);
+  }
+  bool adds = count_events(events, is_summed) > 1;
+  bool is_default = follows_lead && !events->feed->event;
+  bool leaves_out = is_default && first_event(events, is_left_out);
   if (!adds && !leaves_out)
     return;
   xh_output *out = &text->output;
   xh_put(out, adds ? "adding up " : "using ");
-  put_events(out, events, is_used, true);
-  xh_put(out, is_mixed ? ", which count different things" : "");
+  put_events(out, events, is_summed, true);
+  xh_put(out, is_mixed ? ", which count different things, by their samples" : "");
   xh_put(out, leaves_out ? " and leaving out " : "");
   if (leaves_out)
     put_events(out, events, is_left_out, true);
-  xh_put(out, events->feed->event ? "" : "; choose with --event");
+  xh_put(out, is_default ? "; choose with --event or --metric" : "");
   events->feed->report(events->feed, is_mixed ? XH_WARNING : XH_NOTE, XH_NO_PLACE,
                        xh_buffer_text(text).bytes);
 }
@@ -170,18 +164,16 @@ static void set_fact(const event_table *events, const char *key, xh_buffer *text
 }
 
 static void put_unit(xh_output *out, const perf_event *event) {
-  xh_text inner = name_within_device(event);
   if (is_clock(event))
     xh_put(out, "CPU time");
-  else if (event->generic_name || !inner.size)
-    xh_put(out, event->generic_name ? event->generic_name : event->name);
   else
-    xh_put_bytes(out, inner.bytes, inner.size);
+    xh_put_bytes(out, event->plain_name.bytes, event->plain_name.size);
 }
 
-bool explain_choice(const event_table *events) {
-  const perf_event *first = first_event(events, is_used);
-  const char *wish = events->feed->event ? events->feed->event : "";
+bool explain_choice(event_table *events) {
+  const perf_event *first = foremost_event(events);
+  const perf_event *empty = first_event(events, is_chosen);
+  const char *wish = events->feed->event ? events->feed->event : empty ? empty->name : "";
   if (!first)
     return refuse(events, "there are no samples of", (xh_text){wish, strlen(wish)}, true);
   xh_buffer text;
@@ -190,7 +182,7 @@ bool explain_choice(const event_table *events) {
   set_fact(events, "events", &text);
   put_unit(out, first);
   set_fact(events, "event", &text);
-  tell_user(events, &text);
+  tell_user(events, first, &text);
   xh_buffer_deinit(&text);
   if (first->fields & SAMPLE_USER_STACK)
     events->feed->report(events->feed, XH_WARNING, XH_NO_PLACE,

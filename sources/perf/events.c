@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <xhost/kit/feed.h>
 
-enum { SMALLEST_ATTRIBUTE = 64, FLAG_FREQUENCY = 10, FLAG_TRAILERS = 18 };
+enum { SMALLEST_ATTRIBUTE = 64, FLAG_INHERIT = 1, FLAG_FREQUENCY = 10, FLAG_TRAILERS = 18 };
 
 static const char *generic_name(uint32_t type, uint64_t config) {
   static const char *const hardware[] = {"cycles",
@@ -59,6 +59,7 @@ static perf_event parse_attribute(cursor from) {
   take_u64(&from); // config2
   event.branch_filter = take_u64(&from);
   event.fixed_period = bit_field(flags, FLAG_FREQUENCY, 1, from.is_big_endian) ? 0 : period;
+  event.is_inherited = bit_field(flags, FLAG_INHERIT, 1, from.is_big_endian);
   event.generic_name = generic_name(event.type, event.config);
   find_offsets(&event, bit_field(flags, FLAG_TRAILERS, 1, from.is_big_endian));
   return event;

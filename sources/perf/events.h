@@ -7,12 +7,34 @@
 #include <xhost/kit/strings.h>
 #include <xhost/source.h>
 
-enum { EVENT_HARDWARE = 0, EVENT_SOFTWARE = 1, EVENT_CACHE = 3 };
+enum { EVENT_HARDWARE = 0, EVENT_SOFTWARE = 1, EVENT_TRACEPOINT = 2, EVENT_CACHE = 3 };
 enum { SOFTWARE_CPU_CLOCK = 0, SOFTWARE_TASK_CLOCK = 1, SOFTWARE_DUMMY = 9 };
+
+enum { READ_TIMES = 0x3, READ_ID = 0x4, READ_GROUP = 0x8, READ_LOST = 0x10 };
+enum { BRANCHES_ARE_CALL_STACK = 1 << 11, BRANCHES_HAVE_INDEX = 1 << 17 };
+
+/* The metrics that an event counts in; see metrics.h. */
+typedef enum metric_role {
+  METRIC_OF_KIND,
+  METRIC_OF_NAME,
+  METRIC_OF_WISH,
+  METRIC_ROLES
+} metric_role;
+
+typedef struct event_metric {
+  uint32_t index;
+  bool exists;
+  bool sums_periods; /* or else it counts samples */
+} event_metric;
+
+static inline bool is_same_metric(event_metric left, event_metric right) {
+  return left.exists && right.exists && left.index == right.index;
+}
 
 typedef struct perf_event {
   const char *name;
   const char *generic_name; /* "cycles", whatever `name` is; NULL unless all machines have it */
+  xh_text plain_name;       /* once it has metrics */
   uint32_t type;
   uint64_t config; /* without the kind of core, on a machine that has several */
   uint64_t config1;
@@ -24,7 +46,12 @@ typedef struct perf_event {
   size_t time_offset;        /* in a sample */
   size_t trailer_time_depth; /* from the end of any other record; 0 if it has no time */
   uint64_t sample_count;
-  bool is_chosen;
+  bool is_inherited;
+  bool is_wished; /* --event names it */
+  bool is_summed; /* for the closing note: it has samples in the foremost metric */
+  event_metric metrics[METRIC_ROLES];
+  event_metric wanted[METRIC_ROLES]; /* those that the run uses, once each */
+  uint32_t wanted_count;
 } perf_event;
 
 /* Zero it, and set `feed`. */
@@ -33,6 +60,7 @@ typedef struct event_table {
   XH_VECTOR(perf_event) all;
   xh_map by_id;
   xh_strings names;
+  event_metric lead;
   bool lacks_times; /* some records have none, so only the file's order is left */
 } event_table;
 

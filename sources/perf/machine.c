@@ -12,9 +12,10 @@ static uint32_t add_task(machine *state, uint32_t process_id, uint32_t thread_id
     return XH_NONE;
   uint32_t index = xh_map_number(&state->by_ids, xh_pair_key(process_id, thread_id));
   if (index == state->tasks.count)
-    state->tasks.items[state->tasks.count++] = (task){.name = process_id ? NULL : "swapper",
-                                                      .leader = leader == XH_NONE ? index : leader,
-                                                      .has_new_name = true};
+    state->tasks.items[state->tasks.count++] =
+        (task){.name = process_id ? NULL : feed_of(state)->keep_text(feed_of(state), "swapper"),
+               .leader = leader == XH_NONE ? index : leader,
+               .has_new_name = true};
   return index;
 }
 
@@ -41,10 +42,12 @@ static bool apply_name(machine *state, perf_record *record) {
   if (record->body.is_overrun)
     return true;
   uint32_t index = find_task(state, process_id, thread_id);
-  uint32_t number = xh_strings_number(&state->names, name.bytes, name.size);
-  if (index == XH_NONE || number == XH_NONE)
+  char *ended = strndup(name.bytes, name.size);
+  const char *kept = ended ? feed_of(state)->keep_text(feed_of(state), ended) : NULL;
+  free(ended);
+  if (index == XH_NONE || !kept)
     return out_of_memory(state);
-  rename_task(&state->tasks.items[index], state->names.texts.items[number].bytes);
+  rename_task(&state->tasks.items[index], kept);
   if (record->misc & MISC_COMM_IS_EXEC)
     space_release(&state->addresses, &leader_of(state, index)->space);
   return true;
@@ -118,12 +121,14 @@ bool machine_apply(machine *state, perf_record *record) {
   return record->type == RECORD_FORK ? apply_fork(state, record) : apply_mapping(state, record);
 }
 
-bool machine_find_thread(machine *state, uint32_t process_id, uint32_t thread_id, uint32_t *thread,
-                         space_view *view) {
+const task *machine_find_thread(machine *state, uint32_t process_id, uint32_t thread_id,
+                                space_view *view) {
   const xh_feed *feed = feed_of(state);
   uint32_t index = find_task(state, process_id, thread_id);
-  if (index == XH_NONE)
-    return out_of_memory(state);
+  if (index == XH_NONE) {
+    out_of_memory(state);
+    return NULL;
+  }
   task *its = &state->tasks.items[index];
   const task *leader = leader_of(state, index);
   if (its->has_new_name) {
@@ -134,9 +139,8 @@ bool machine_find_thread(machine *state, uint32_t process_id, uint32_t thread_id
     if (leader->name)
       feed->name_process(feed, (int32_t)process_id, leader->name);
   }
-  *thread = its->host_thread;
   *view = user_view(leader->space);
-  return true;
+  return its;
 }
 
 void machine_deinit(machine *state) {
@@ -144,6 +148,5 @@ void machine_deinit(machine *state) {
     space_release(&state->addresses, &state->tasks.items[i].space);
   free(state->tasks.items);
   xh_map_deinit(&state->by_ids);
-  xh_strings_deinit(&state->names);
   translator_deinit(&state->addresses);
 }

@@ -19,7 +19,6 @@ typedef struct task {
 typedef struct machine {
   XH_VECTOR(task) tasks;
   xh_map by_ids;
-  xh_strings names;
   uint32_t last_mapping_process; /* stands in where samples do not name theirs */
   translator addresses;
 } machine;
@@ -28,9 +27,10 @@ typedef struct machine {
  * after reporting why. */
 bool machine_apply(machine *state, perf_record *record);
 
-/* The host's index for a sample's thread, and what that thread sees. False after reporting why. */
-bool machine_find_thread(machine *state, uint32_t process_id, uint32_t thread_id, uint32_t *thread,
-                         space_view *view);
+/* A sample's thread, valid until the machine is next used, and what it sees. NULL after reporting
+ * why. */
+const task *machine_find_thread(machine *state, uint32_t process_id, uint32_t thread_id,
+                                space_view *view);
 
 void machine_deinit(machine *state);
 

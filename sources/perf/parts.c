@@ -78,12 +78,53 @@ static int32_t add_thread_files(intake *input, byte_source source) {
   return is_good ? XH_OK : XH_FAILED;
 }
 
-static int32_t start_pipe(recording_part *part) {
-  uint8_t header[PIPE_HEADER_SIZE];
+// Looking beyond the probe's bytes makes the host copy the whole pipe, but takes nothing from it.
+static int64_t peek(const xh_feed *feed, uint64_t offset, uint8_t header[RECORD_HEADER_SIZE]) {
+  enum { FULL_HEAD = 65536 };
+  const xh_probe *probe = feed->probe;
+  if (offset + RECORD_HEADER_SIZE > probe->head_size)
+    return probe->head_size < FULL_HEAD ? 0
+                                        : feed->read_at(feed, offset, header, RECORD_HEADER_SIZE);
+  memcpy(header, probe->head + offset, RECORD_HEADER_SIZE);
+  return RECORD_HEADER_SIZE;
+}
+
+// The records that describe a pipe's events come before all others. Gives their end, or -1.
+static int64_t find_preamble_end(const byte_source *source) {
+  const xh_feed *feed = source->feed;
+  for (uint64_t end = PIPE_HEADER_SIZE;;) {
+    uint8_t bytes[RECORD_HEADER_SIZE];
+    int64_t count = peek(feed, end, bytes);
+    if (count < 0)
+      return -1;
+    cursor header = {bytes, (size_t)count, source->is_big_endian, false};
+    uint32_t type = take_u32(&header);
+    take_u16(&header);
+    uint16_t size = take_u16(&header);
+    if (size < RECORD_HEADER_SIZE || !is_of_header(type))
+      return (int64_t)end;
+    count = peek(feed, end + size - RECORD_HEADER_SIZE, bytes);
+    if (count < RECORD_HEADER_SIZE)
+      return count < 0 ? -1 : (int64_t)end;
+    end += size;
+  }
+}
+
+static int32_t start_pipe(perf_header *header, recording_part *part) {
+  uint8_t skipped[PIPE_HEADER_SIZE];
   part->source.is_sequential = true;
-  part->stream.offset = sizeof header;
+  int64_t end = find_preamble_end(&part->source);
+  if (end < 0 || byte_source_read_at(&part->source, 0, skipped, sizeof skipped) < 0)
+    return XH_FAILED;
+  record_stream preamble = {&part->source, .offset = sizeof skipped, .limit = (uint64_t)end};
+  perf_record record;
+  int32_t status = XH_OK;
+  while (status == XH_OK && (status = record_stream_next(&preamble, &record)) == XH_OK)
+    status = header_take_record(header, &record) ? XH_OK : XH_FAILED;
+  record_stream_deinit(&preamble);
+  part->stream.offset = (uint64_t)end;
   part->stream.limit = UINT64_MAX;
-  return byte_source_read_at(&part->source, 0, header, sizeof header) < 0 ? XH_FAILED : XH_OK;
+  return status == XH_DONE ? XH_OK : XH_FAILED;
 }
 
 int32_t find_parts(intake *input, const xh_feed *feed) {
@@ -97,7 +138,7 @@ int32_t find_parts(intake *input, const xh_feed *feed) {
     return XH_FAILED;
   if (probe->head_size >= PIPE_HEADER_SIZE &&
       load_u64(probe->head + 8, source.is_big_endian) == PIPE_HEADER_SIZE)
-    return start_pipe(part);
+    return start_pipe(&input->header, part);
   if (!header_read(&input->header, &part->source))
     return XH_FAILED;
   part->stream.offset = input->header.data_start;

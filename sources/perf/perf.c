@@ -3,6 +3,7 @@
 #include "perf/perf.h"
 
 #include "perf/choice.h"
+#include "perf/metrics.h"
 #include "perf/parts.h"
 #include "perf/sample.h"
 
@@ -19,6 +20,14 @@ typedef struct perf_reader {
   uint64_t unchosen_samples;
 } perf_reader;
 
+static uint32_t traits_of(const event_table *events) {
+  uint64_t fields = 0;
+  for (size_t i = 0; i < events->all.count; i++)
+    fields |= events->all.items[i].fields;
+  return (fields & SAMPLE_CPU ? XH_FORMAT_CPUS : 0) |
+         (fields & SAMPLE_TIME ? 0 : XH_FORMAT_NO_TIMES);
+}
+
 static int32_t open_recording(void *state, const xh_feed *feed, xh_format *format) {
   perf_reader *reader = state;
   reader->events.feed = reader->machine.addresses.files.feed = feed;
@@ -27,7 +36,11 @@ static int32_t open_recording(void *state, const xh_feed *feed, xh_format *forma
   format->contents = XH_INPUT_SAMPLES;
   format->frequency = 1000000000;
   format->place_unit = XH_PLACE_OFFSET;
-  return find_parts(&reader->input, feed);
+  if (find_parts(&reader->input, feed) != XH_OK || !mark_wished_events(&reader->events) ||
+      !declare_metrics(&reader->events))
+    return XH_FAILED;
+  format->flags = traits_of(&reader->events);
+  return XH_OK;
 }
 
 // Samples that only swap places with each other are translated rightly all the same.
@@ -46,7 +59,7 @@ static void check_order(perf_reader *reader, const queued_record *queued) {
 static bool replay(perf_reader *reader, const queued_record *queued) {
   const perf_event *event = &reader->events.all.items[queued->event];
   bool is_sample = queued->type == RECORD_SAMPLE;
-  if (is_sample && !event->is_chosen) {
+  if (is_sample && !event->wanted_count && !carries_counters(event)) {
     reader->unchosen_samples++;
     return true;
   }
@@ -56,8 +69,9 @@ static bool replay(perf_reader *reader, const queued_record *queued) {
       .type = queued->type,
       .misc = queued->misc,
       .body = {(const uint8_t *)(queued + 1), queued->body_size, is_big_endian, false}};
-  bool is_good = is_sample ? sample_batch_add(reader->batch, &reader->machine, event, &record)
-                           : machine_apply(&reader->machine, &record);
+  bool is_good =
+      is_sample ? sample_batch_add(reader->batch, &reader->machine, &reader->events, event, &record)
+                : machine_apply(&reader->machine, &record);
   if (record.body.is_overrun)
     count_malformed_record(reader->events.feed, queued->place);
   return is_good;
@@ -94,13 +108,14 @@ static int32_t finish(perf_reader *reader, const xh_feed *feed) {
 }
 
 // A pipe's records wait until it is clear which event is the first with samples.
-static bool choose_when_ready(perf_reader *reader) {
+static void choose_when_ready(perf_reader *reader) {
   const intake *input = &reader->input;
   if (reader->has_chosen)
-    return true;
+    return;
   bool can_wait = !input->is_surveyed && !input->has_ended && !intake_is_full(input);
   reader->has_chosen = can_wait ? can_choose_events(&reader->events) : has_samples(reader);
-  return !reader->has_chosen || choose_events(&reader->events);
+  if (reader->has_chosen)
+    choose_events(&reader->events);
 }
 
 static int32_t fill_batch(perf_reader *reader) {
@@ -114,7 +129,9 @@ static int32_t fill_batch(perf_reader *reader) {
       record_queue_drop_first(&input->queue);
     } else if (input->has_ended) {
       return XH_DONE;
-    } else if (!intake_read_block(input) || !choose_when_ready(reader)) {
+    } else if (intake_read_block(input)) {
+      choose_when_ready(reader);
+    } else {
       return XH_FAILED;
     }
   }
@@ -141,7 +158,7 @@ static int32_t read_recording(void *state, const xh_feed *feed) {
 
 static void close_recording(void *state) {
   perf_reader *reader = state;
-  free(reader->batch);
+  sample_batch_destroy(reader->batch);
   intake_deinit(&reader->input);
   machine_deinit(&reader->machine);
   events_deinit(&reader->events);

@@ -1,62 +1,13 @@
 #include "perf/sample.h"
 
-enum { READ_TIMES = 0x3, READ_ID = 0x4, READ_GROUP = 0x8, READ_LOST = 0x10 };
-enum { BRANCHES_ARE_CALL_STACK = 1 << 11, BRANCHES_HAVE_INDEX = 1 << 17 };
-enum { BRANCH_SIZE = 24, MISPREDICTED_BIT = 0, SPECULATION_BIT = 24, WRONG_PATH = 1 };
+#include <xhost/kit/feed.h>
+
+enum { MISPREDICTED_BIT = 0, SPECULATION_BIT = 24, WRONG_PATH = 1 };
 
 // A call chain has these among its addresses, to say whose the next ones are.
 #define LOWEST_MARKER ((uint64_t)-4095)
 #define KERNEL_FOLLOWS ((uint64_t)-128)
 #define USER_FOLLOWS ((uint64_t)-512)
-
-typedef struct raw_sample {
-  uint64_t address;
-  uint64_t time;
-  uint64_t period;
-  uint32_t process_id;
-  uint32_t thread_id;
-  cursor chain;
-  cursor branches;
-} raw_sample;
-
-static void skip_counters(cursor *from, uint64_t format) {
-  uint64_t count = format & READ_GROUP ? take_u64(from) : 1;
-  take_bytes(from, size_of_fields(format & READ_TIMES));
-  take_items(from, count, 8 + size_of_fields(format & (READ_ID | READ_LOST)));
-}
-
-static inline cursor take_list(cursor *from, uint64_t count, size_t item_size) {
-  const uint8_t *items = take_items(from, count, item_size);
-  return (cursor){items, items ? (size_t)count * item_size : 0, from->is_big_endian, false};
-}
-
-static inline uint64_t take_field(cursor *from, uint64_t is_present) {
-  return is_present ? take_u64(from) : 0;
-}
-
-static void parse(const perf_event *event, cursor *from, raw_sample *raw) {
-  uint64_t fields = event->fields;
-  take_field(from, fields & SAMPLE_IDENTIFIER);
-  raw->address = take_field(from, fields & SAMPLE_IP);
-  if (fields & SAMPLE_TID) {
-    raw->process_id = take_u32(from);
-    raw->thread_id = take_u32(from);
-  }
-  raw->time = take_field(from, fields & SAMPLE_TIME);
-  take_field(from, fields & SAMPLE_ADDRESS);
-  take_field(from, fields & SAMPLE_ID);
-  take_field(from, fields & SAMPLE_STREAM_ID);
-  take_field(from, fields & SAMPLE_CPU);
-  raw->period = fields & SAMPLE_PERIOD ? take_u64(from) : event->fixed_period;
-  if (fields & SAMPLE_READ)
-    skip_counters(from, event->read_format);
-  raw->chain = take_list(from, take_field(from, fields & SAMPLE_CHAIN), 8);
-  if (fields & SAMPLE_RAW)
-    take_bytes(from, take_u32(from));
-  uint64_t branch_count = take_field(from, fields & SAMPLE_BRANCHES);
-  take_field(from, fields & SAMPLE_BRANCHES && event->branch_filter & BRANCHES_HAVE_INDEX);
-  raw->branches = take_list(from, branch_count, BRANCH_SIZE);
-}
 
 static space_view view_in_mode(uint32_t mode, space_view user) {
   if (mode == MODE_KERNEL)
@@ -131,16 +82,24 @@ static void add_branches(sample_batch *batch, translator *addresses, cursor list
   batch->branch_count = (size_t)(next - batch->branches);
 }
 
-bool sample_batch_add(sample_batch *batch, machine *state, const perf_event *event,
-                      perf_record *record) {
-  raw_sample raw;
+bool sample_batch_add(sample_batch *batch, machine *state, event_table *events,
+                      const perf_event *event, perf_record *record) {
+  sample_fields raw;
   raw.process_id = raw.thread_id = state->last_mapping_process;
-  parse(event, &record->body, &raw);
+  take_sample_fields(event, &record->body, &raw);
   if (record->body.is_overrun)
     return true;
-  uint32_t thread, mode = record->misc & MISC_MODE;
+  size_t first_weight = batch->weights.count;
+  if (!weigh_sample(&batch->counters, events, event, &raw, &batch->weights))
+    return xh_feed_no_memory(events->feed);
+  if (batch->weights.count == first_weight) {
+    batch->weightless_count++;
+    return true;
+  }
+  uint32_t mode = record->misc & MISC_MODE;
   space_view user;
-  if (!machine_find_thread(state, raw.process_id, raw.thread_id, &thread, &user))
+  const task *its = machine_find_thread(state, raw.process_id, raw.thread_id, &user);
+  if (!its)
     return false;
   translator *addresses = &state->addresses;
   size_t first_frame = batch->frame_count, first_branch = batch->branch_count;
@@ -151,22 +110,42 @@ bool sample_batch_add(sample_batch *batch, machine *state, const perf_event *eve
     add_calls(batch, addresses, raw.branches, user);
   else
     add_branches(batch, addresses, raw.branches, mode >= MODE_HYPERVISOR ? guest_view() : user);
-  batch->samples[batch->sample_count++] =
-      (xh_sample){.time = raw.time,
-                  .period = raw.period,
-                  .address = top.address,
-                  .module = top.module,
-                  .flags = top.flags,
-                  .thread = thread,
-                  .chain = xh_array_of(batch->frames + first_frame,
-                                       batch->frame_count - first_frame, sizeof(xh_address)),
-                  .branches = xh_array_of(batch->branches + first_branch,
-                                          batch->branch_count - first_branch, sizeof(xh_branch))};
+  batch->samples[batch->sample_count++] = (xh_sample){
+      .time = raw.time,
+      .period = raw.period,
+      .address = top.address,
+      .module = top.module,
+      .flags = top.flags,
+      .thread = its->host_thread,
+      .cpu = raw.cpu,
+      .traits = event->fields & SAMPLE_CPU ? XH_SAMPLE_HAS_CPU : 0,
+      .command = its->name,
+      .weights = xh_array_of(NULL, batch->weights.count - first_weight, sizeof(xh_weight)),
+      .chain = xh_array_of(batch->frames + first_frame, batch->frame_count - first_frame,
+                           sizeof(xh_address)),
+      .branches = xh_array_of(batch->branches + first_branch, batch->branch_count - first_branch,
+                              sizeof(xh_branch))};
   return true;
 }
 
 void sample_batch_flush(sample_batch *batch, const xh_feed *feed) {
+  const xh_weight *weights = batch->weights.items;
+  for (size_t i = 0; i < batch->sample_count; i++) {
+    batch->samples[i].weights.items = weights;
+    weights += batch->samples[i].weights.count;
+  }
+  if (batch->weightless_count)
+    feed->add_counts(feed, 0, batch->weightless_count);
   if (batch->sample_count)
     feed->add_samples(feed, xh_array_of(batch->samples, batch->sample_count, sizeof(xh_sample)));
   batch->sample_count = batch->frame_count = batch->branch_count = 0;
+  batch->weights.count = batch->weightless_count = 0;
+}
+
+void sample_batch_destroy(sample_batch *batch) {
+  if (!batch)
+    return;
+  free(batch->weights.items);
+  counters_deinit(&batch->counters);
+  free(batch);
 }
