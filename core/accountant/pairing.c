@@ -82,8 +82,9 @@ static bool take_entry(struct pairer *pairer, call_stack *stack, const xh_record
   if (stack->height == stack->max_height && !stack_grow(stack, error))
     return false;
   uint32_t node = XH_NONE;
-  if (pairer->paths && (node = paths_number(pairer->paths, stack->frames[stack->height].node,
-                                            entry->function, error)) == XH_NONE)
+  if (pairer->paths && stack->height < pairer->paths->levels &&
+      (node = paths_number(pairer->paths, stack->frames[stack->height].node, entry->function,
+                           error)) == XH_NONE)
     return false;
   stack_push(stack, entry, node);
   return true;
@@ -109,8 +110,9 @@ take_run(call_stack *shared, const path_table *paths, const xh_record *record, c
   for (; record < end && record->thread == thread; record++) {
     const running_call *top = &stack.frames[stack.height];
     if (record->kind == XH_RECORD_ENTRY) {
-      node = paths ? paths_find_from(paths, node + 1, top->node, record->function) : XH_NONE;
-      if (stack.height == stack.max_height || (paths && node == XH_NONE))
+      bool has_path = paths && stack.height < paths->levels;
+      node = has_path ? paths_find_from(paths, node + 1, top->node, record->function) : XH_NONE;
+      if (stack.height == stack.max_height || (has_path && node == XH_NONE))
         break;
       stack_push(&stack, record, node);
     } else {

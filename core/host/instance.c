@@ -96,7 +96,7 @@ static bool make_workers(instance *self, unsigned count) {
 
 void instance_start(instance *self, struct analysis *analysis) {
   const xh_plugin *plugin = &self->loaded->plugin;
-  xh_subscription subscription = {sizeof subscription, plugin->wants, plugin->needs};
+  xh_subscription subscription = {sizeof subscription, plugin->wants, plugin->needs, 0};
   self->view = (host_view){services_host(), self, analysis, 0, NULL};
   const char *outer = signals_blame(self->label);
   int32_t status =
@@ -105,6 +105,7 @@ void instance_start(instance *self, struct analysis *analysis) {
   self->has_bad_usage |= status == XH_BAD_USAGE;
   self->view.wants = subscription.wants;
   self->needs = subscription.needs;
+  self->levels = subscription.levels;
   if (status >= XH_OK && !make_workers(self, analysis_workers(analysis)))
     status = xh_out_of_memory(&self->view.host);
   take_status(self, status);
@@ -132,7 +133,8 @@ static bool deliver(void *context, uint32_t stream, xh_batch batch, unsigned wor
 static bool is_alive(void *context) { return instance_is_alive(context); }
 
 subscriber instance_subscriber(instance *self) {
-  return (subscriber){self->view.wants, self->workers.count > 0, self, deliver, is_alive};
+  return (subscriber){self->view.wants, self->levels, self->workers.count > 0, self,
+                      deliver,          is_alive};
 }
 
 static void merge_workers(instance *self) {

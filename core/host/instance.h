@@ -38,6 +38,7 @@ struct instance {
 
   host_view view;
   uint32_t needs;
+  uint32_t levels;
   XH_VECTOR(output_file *) outputs; /* the primary one first */
   XH_VECTOR(host_view *) analyses;  /* of single inputs */
   XH_VECTOR(void *) workers;

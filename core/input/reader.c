@@ -102,6 +102,7 @@ static int32_t enter(struct channel *channel, int32_t (*callback)(void *, const 
     return xh_feed_out_of_memory(feed);
   feed->worker = *worker;
   feed->wanted = reader->set->wanted;
+  feed->wanted_results = figures_ready_wishes(&reader->set->results->plain);
   channel->piece = piece;
   const char *outer = signals_blame(source->head.name);
   int32_t status = callback(reader->state, feed);

@@ -49,6 +49,15 @@ const grouping *figures_grouping(const struct figures *figures, uint32_t which) 
   return NULL;
 }
 
+uint32_t figures_ready_wishes(const struct figures *figures) {
+  uint32_t wishes = (figures->wants & XH_WANT_RANGES) |
+                    (figures->wants & WANT_ANY_TREE ? XH_WANT_THREAD_TREES : 0);
+  for (size_t i = 0; figures_count_calls(figures) && i < GROUPINGS; i++)
+    if (figures->groupings[i].counts && !figures_sum_up(figures, wish_for(i)))
+      wishes |= wish_for(i);
+  return wishes;
+}
+
 // The tally that counts calls at this index of the groupings, or NULL.
 static struct tally *counting_tally(const struct figures *figures, size_t index) {
   if (figures->joint && wish_for(index) & BY_EDGE_AND_THREAD)
@@ -74,6 +83,7 @@ static xh_stats stats_of_node(const xh_node *node, bool is_nested, bool is_sampl
                     .sum = counts ? sum : 0,
                     .self = node->self,
                     .outermost = is_nested ? 0 : sum,
+                    .unwound_count = node->unwound_count,
                     .partial_count = node->partial_count,
                     .partial_sum = node->partial_sum,
                     .partial_outermost = is_nested ? 0 : node->partial_sum};

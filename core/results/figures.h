@@ -46,6 +46,8 @@ bool figures_count_calls(const struct figures *figures);
 static inline bool figures_sum_up(const struct figures *figures, uint32_t which) {
   return which == XH_WANT_FUNCTION_STATS && figures->finer;
 }
+/* The XH_WANT_* of the ready results that it has a use for. */
+uint32_t figures_ready_wishes(const struct figures *figures);
 /* Workers may call this at once. */
 bool figures_count(struct figures *figures, unsigned worker, const call_list *calls,
                    failure *error);

@@ -44,8 +44,8 @@ static inline uint64_t share_count(const node_share *share) {
 /* False if the share is another node's, is full, or cannot hold this call. */
 static inline bool share_take(node_share *share, const xh_call *call, uint32_t thread) {
   if (share->path_plus_one != call->node + 1 || share->thread != thread ||
-      (call->duration | call->self) >> SHARE_DURATION_BITS || call->flags & XH_CALL_PARTIAL ||
-      share_count(share) == SHARE_FULL_COUNT)
+      (call->duration | call->self) >> SHARE_DURATION_BITS ||
+      call->flags & (XH_CALL_PARTIAL | XH_CALL_UNWOUND) || share_count(share) == SHARE_FULL_COUNT)
     return false;
   uint32_t duration = (uint32_t)call->duration;
   uint32_t self = (uint32_t)call->self;

@@ -2,7 +2,9 @@
 
 #include "base/limits.h"
 
-void paths_init(path_table *table) { *table = (path_table){.lock = PTHREAD_MUTEX_INITIALIZER}; }
+void paths_init(path_table *table) {
+  *table = (path_table){.levels = UINT32_MAX, .lock = PTHREAD_MUTEX_INITIALIZER};
+}
 
 void paths_deinit(path_table *table) {
   xh_map_deinit(&table->numbers);

@@ -15,6 +15,7 @@ typedef struct call_path {
 
 /* One thread at a time may number paths, while any may call paths_get. */
 typedef struct path_table {
+  uint32_t levels; /* deeper calls get no path */
   xh_map numbers;
   pthread_mutex_t lock; /* of `paths` */
   XH_VECTOR(call_path) paths;

@@ -186,7 +186,7 @@ bool results_add_stats(struct results *results, uint32_t which, xh_array rows, c
                        failure *error) {
   const struct figures *figures = &results->plain;
   const grouping *group = figures_grouping(figures, which);
-  if (!group || !figures_count_calls(figures) || figures_sum_up(figures, which))
+  if (!group || !(figures_ready_wishes(figures) & which))
     return true;
   value_list values = {0};
   bool is_added = true;

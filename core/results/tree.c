@@ -33,6 +33,7 @@ static inline void count_call(xh_node *node, const xh_call *call) {
   node->self_max = most(node->self_max, self);
   add_wide(&node->squares, (__uint128_t)duration * duration);
   add_wide(&node->self_squares, (__uint128_t)self * self);
+  node->unwound_count += (call->flags & XH_CALL_UNWOUND) != 0;
   node->leaf_count += is_leaf;
   xh_add_to(&node->leaf_sum, duration & (0 - is_leaf));
   if (call->flags & XH_CALL_PARTIAL) {
@@ -53,6 +54,7 @@ static void add_figures(xh_node *to, const xh_node *from) {
   xh_add_to(&to->self, from->self);
   add_wide(&to->squares, widen(from->squares));
   add_wide(&to->self_squares, widen(from->self_squares));
+  xh_add_to(&to->unwound_count, from->unwound_count);
   xh_add_to(&to->leaf_count, from->leaf_count);
   xh_add_to(&to->leaf_sum, from->leaf_sum);
   xh_add_to(&to->partial_count, from->partial_count);
@@ -155,8 +157,11 @@ bool trees_count(call_trees *trees, unsigned worker, const xh_call *calls, size_
   node_share *cache = cache_of(trees, worker);
   if (!cache)
     return fail_memory(error);
+  uint32_t levels = trees->paths->levels;
   uint32_t merging_mask = trees->is_per_thread ? 0 : XH_NONE;
   for (const xh_call *call = calls; call < calls + count; call++) {
+    if (call->depth >= levels)
+      continue;
     const xh_call *ahead = calls + count - call > LOOK_AHEAD ? call + LOOK_AHEAD : call;
     __builtin_prefetch(&cache[share_index(ahead->thread | merging_mask, ahead->node)], 1);
     uint32_t thread = call->thread | merging_mask;

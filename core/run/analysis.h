@@ -34,6 +34,7 @@ struct analysis {
 /* Someone who takes streams. */
 typedef struct subscriber {
   uint32_t wants;
+  uint32_t levels; /* as in xh_subscription */
   bool is_parallel;
   void *context;
   /* `stream` is one XH_WANT_*. False once it takes no more. */

@@ -21,6 +21,17 @@ static uint32_t wanted_of_sources(const struct pass *pass) {
   return (needs_values ? XH_FEED_VALUES : 0) | (needs_callers ? XH_FEED_CALLERS : 0);
 }
 
+// Without durations the stats come from the tree, and a call's `node` must always exist.
+static uint32_t needed_levels(const xh_trace *trace, xh_array subscribers) {
+  uint32_t levels = 0;
+  XH_EACH (subscriber, who, subscribers) {
+    bool may_be_cut = who->levels && !(who->wants & XH_WANT_CALLS);
+    if (who->wants & WANT_ANY_TREE)
+      levels = !may_be_cut ? UINT32_MAX : who->levels > levels ? who->levels : levels;
+  }
+  return trace->contents & XH_INPUT_DURATIONS ? levels : UINT32_MAX;
+}
+
 static bool prepare(runner *run, xh_array subscribers, failure *error) {
   struct pass *pass = &run->pass;
   struct analysis *analysis = pass->analysis;
@@ -37,6 +48,7 @@ static bool prepare(runner *run, xh_array subscribers, failure *error) {
   struct results *results = &analysis->results;
   if (!results_begin(results, pass->wants, workers, error))
     return false;
+  results->plain.paths.levels = needed_levels(&analysis->inputs.trace, subscribers);
   path_table *paths = results->plain.wants & WANT_ANY_TREE ? &results->plain.paths : NULL;
   pass->pairer = (struct pairer){analysis->settings.pairing, pass->is_reframed ? NULL : paths,
                                  .symbols = analysis->symbols};

@@ -26,8 +26,10 @@ tells two runs of one plugin apart. Plugins are trusted code, and are never look
 for in the current folder.
 
 Results go to standard output, and all else to standard error. With several
-plugins, give each *-o*, or give *--output-dir*. A failed run leaves an older
-output file as it was.
+plugins, give each *-o*, or give *--output-dir*. A plugin that fails leaves
+its older output as it was, while the others write theirs. If reading fails or the
+run is interrupted, all older outputs stay. No output replaces a file that the run
+read.
 
 The last form takes that tool's options and writes its layout. So does a link to
 xhost that has the tool's name.
@@ -35,7 +37,8 @@ xhost that has the tool's name.
 # INPUTS
 
 Formats are recognised by content, and *-* is standard input. Files may be packed
-with gzip or zstd. Several inputs add up, unless the plugin compares them.
+with gzip or zstd. Several inputs add up, unless the plugin compares them. If none
+is named, it is _perf.data_ in the current folder.
 
 The host reads XRay logs (basic, FDR, profiling mode and YAML), perf.data and
 BOLT's pre-aggregated profiles. Plugins read these:
@@ -44,6 +47,15 @@ BOLT's pre-aggregated profiles. Plugins read these:
 
 Of a damaged trace, all that is whole is used. Each kind of repair is counted, and
 reported once.
+
+# METRICS AND KEYS
+
+A trace has the metric *time*. A recording has one for each event, and *samples*.
+*--metric* chooses the one that shares and orders follow, and *xhost info* lists them.
+
+*--by* says what tells frames apart. *input*, *process*, *command*, *thread* and *cpu*
+make outer frames. *module*, *file*, *function*, *line* and *arg.*_NAME_ together name
+each frame. *--where* takes the same keys. The guide _metrics-and-keys.md_ has the rules.
 
 # PLUGINS
 
@@ -115,6 +127,11 @@ _share/doc/xhost-trace/_
 Where the time goes:
 
 	xhost -m app app.xray
+
+Which library, and which program of a build:
+
+	xhost account --by module perf.data++
+	xhost flame --by command,function -o flame.svg perf.data
 
 A call graph and a flame graph of one thread, in one pass:
 

@@ -145,3 +145,11 @@ def test_a_pipe_cannot_feed_two_readings():
     os.mkfifo("pipe")
     assert "would each read pipe" in xhost("--plugin", "info", "--plugin", "diff", "--baseline",
                                            write("t", LOG), "-o", "d", "pipe", status=2).stderr
+
+
+def test_perf_data_is_the_default_input():
+    assert "nothing to do" in xhost(status=2).stderr
+    write("perf.data", (DATA / "perf/callchain/perf.data").read_bytes())
+    for words in ([], ["account"]):
+        result = xhost(*words)
+        assert result.stdout == xhost("perf.data").stdout and "so it is perf.data" in result.stderr

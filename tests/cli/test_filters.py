@@ -1,3 +1,5 @@
+import json
+
 import pytest
 import streams
 from harness import account, write, xhost
@@ -87,3 +89,19 @@ def test_the_trace_spans_the_threads_that_are_dropped_too(others):
 def test_an_unused_thread_is_named_with_its_process():
     trace = write("t", basic_log(events("+1 1, -1 2", thread=5, process=4)))
     assert "--thread 9:5 matches no" in xhost("--thread", "4:5,9:5", trace).stderr
+
+
+def test_a_pattern_takes_one_pass_over_long_names():
+    """Searching afresh from each byte would take this past the harness's time limit."""
+    names = [f"f{id}" + "detail:" * 3000 + ("::" if id == 7 else "") for id in range(1, 601)]
+    spans = [{"ph": "X", "pid": 1, "tid": 1, "name": name, "ts": 2 * at, "dur": 1}
+             for at, name in enumerate(names)]
+    rows = account(write("t", json.dumps(spans)), "--include", ".*detail::.*|(a.*){3}z", key="name")
+    assert list(rows) == [names[6]]
+
+
+@pytest.mark.parametrize("pattern, kept", [
+    ("^lo|k$", {"loop", "work"}), (r"(o)\1", {"loop"}), ("n)|af", {"leaf"}),
+    (r"\<l", {"loop", "leaf"})])
+def test_patterns_keep_their_syntax(pattern, kept):
+    assert {path.split("/")[-1] for path in tree("--include", pattern)} == kept

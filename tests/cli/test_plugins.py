@@ -115,3 +115,11 @@ def test_a_plugin_is_not_overwritten(trace):
 def test_the_list_says_why_a_file_is_not_in_it():
     write("mine/broken.so", "text")
     assert "broken.so: cannot be loaded" in xhost("--plugin-dir", "mine", "--list-plugins").stderr
+
+
+@pytest.mark.parametrize("size", [10, 100, 1000, 5000])
+def test_a_cut_plugin_harms_no_other_run(size):
+    write("folder/cut.so", (BUILD / "plugins/graph.so").read_bytes()[:size])
+    trace = write("t", '[{"ph":"X","name":"f","pid":1,"tid":1,"ts":0,"dur":1}]')
+    assert "function" in xhost("--plugin-dir", "folder", trace).stdout
+    assert "cannot be loaded" in xhost("--plugin-dir", "folder", "cut", trace, status=1).stderr

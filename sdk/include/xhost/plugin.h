@@ -57,6 +57,9 @@ typedef struct xh_subscription {
   uint32_t size;
   uint32_t wants; /* XH_WANT_* */
   uint32_t needs; /* XH_INPUT_* that every input must have, beyond what `wants` implies */
+  /* Of trees it needs only so many levels, or with 0 all. It may get more. The figures of the nodes
+   * that it gets are whole. */
+  uint32_t levels;
 } xh_subscription;
 
 /* [ordered], unless there is a `worker_size`. Returns XH_OK, XH_DONE or XH_FAILED. */

@@ -79,6 +79,7 @@ typedef struct xh_node {
   uint32_t parent;
   uint32_t first_child;
   uint32_t next_sibling;
+  uint64_t unwound_count; /* part of `count` */
 } xh_node;
 
 /* Kinds of ranges. Both ends of a range are in one module.

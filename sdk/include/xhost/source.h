@@ -154,9 +154,9 @@ struct xh_feed {
    */
   uint32_t (*locate)(const xh_feed *feed, xh_array addresses, xh_segment *loaded);
 
-  uint32_t wanted; /* XH_FEED_*; it is known in `read` and `decode` */
-  uint32_t reserved_number;
-  void *worker; /* in `read` and `decode`: see xh_source.worker_size */
+  uint32_t wanted;         /* XH_FEED_*; it is known in `read` and `decode` */
+  uint32_t wanted_results; /* likewise: the XH_WANT_* of the ready results that are used */
+  void *worker;            /* in `read` and `decode`: see xh_source.worker_size */
 
   /* Metrics of samples. `open` adds all that the input has, and gets their indexes. The first leads
    * unless `lead_metric` says otherwise, before any sample is passed on. It is the default, and
