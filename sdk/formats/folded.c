@@ -51,6 +51,11 @@ static void put_line(xh_output *out, xh_text path, uint64_t figure) {
   xh_put_char(out, '\n');
 }
 
+xh_array xh_folded_tree(const xh_host *host, uint32_t which) {
+  return xh_metric_of(host)->flags & XH_METRIC_UNIFORM ? xh_results(host)->tree(host, which)
+                                                       : xh_weighed_tree(host, which);
+}
+
 bool xh_put_folded(xh_output *out, const xh_host *host, xh_array nodes, uint32_t order,
                    uint32_t flags) {
   bool counts_calls = flags & XH_FOLDED_COUNTS && !(xh_trace_of(host)->contents & XH_INPUT_SAMPLED);

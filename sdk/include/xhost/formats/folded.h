@@ -1,5 +1,5 @@
 /* Folded stacks, as flame graph tools read them: a line such as "main;parse;read 120" for each call
- * path. The figure is self time in ticks, or the samples that ended there. */
+ * path. The figure is self time in ticks, or the weight of the samples that ended there. */
 #ifndef XHOST_FORMATS_FOLDED_H
 #define XHOST_FORMATS_FOLDED_H
 
@@ -10,6 +10,10 @@ XH_BEGIN_KIT
 
 #define XH_FOLDED_COUNTS 0x1u /* the number of calls in place of self time */
 #define XH_FOLDED_ZEROS 0x2u  /* also the lines whose figure is 0 */
+
+/* [finish] The tree to fold: that of the first metric, but that of the samples where all periods
+ * are equal. `which` is XH_WANT_TREE or XH_WANT_THREAD_TREES. */
+xh_array xh_folded_tree(const xh_host *host, uint32_t which);
 
 /* [finish] `nodes` is a tree from the results service, and `order` is XH_WALK_*. Paths in thread
  * trees begin with a frame such as "thread_5", or "thread_4:5" if ids repeat. In names, ';' becomes
