@@ -3,6 +3,7 @@
 #include <xhost/formats/chrome.h>
 #include <xhost/kit/report.h>
 #include <xhost/kit/units.h>
+#include <xhost/kit/values.h>
 #include <xhost/trace.h>
 
 enum { GIGAHERTZ = 1000000000, LEAST_DECIMALS = 3, MOST_DECIMALS = 6 };
@@ -89,41 +90,47 @@ static void put_time(xh_chrome *chrome, uint64_t time) {
   put_microseconds(chrome, units_of(chrome, distance));
 }
 
-// 0 when memory runs out.
-static uint32_t rank_among_namesakes(xh_chrome *chrome, uint32_t function, xh_text name) {
-  if (!XH_EXTEND(chrome->ranks, (size_t)function + 1))
-    return 0;
-  if (!chrome->ranks.items[function]) {
-    uint32_t number = xh_strings_number(&chrome->shown_names, name.bytes, name.size);
-    if (number != XH_NONE && XH_EXTEND(chrome->name_uses, (size_t)number + 1))
-      chrome->ranks.items[function] = ++chrome->name_uses.items[number];
-  }
-  return chrome->ranks.items[function];
-}
-
 static bool begin_function_event(xh_chrome *chrome, char phase, uint32_t function,
                                  uint32_t thread) {
   const xh_chrome_thread *members = thread_members(chrome, thread);
   xh_text name = xh_escaped_name(&chrome->names, function);
-  if (!members || !name.bytes || !rank_among_namesakes(chrome, function, name))
+  if (!members || !name.bytes || !xh_namesake_rank(&chrome->namesakes, function, name))
     return false;
   begin_event(chrome, phase, members);
   xh_put_bytes(chrome->out, name.bytes, name.size);
   return true;
 }
 
-static void put_marks(xh_chrome *chrome, uint32_t function, uint32_t flags) {
-  if (chrome->ranks.items[function] > 1)
-    xh_put_unsigned(xh_chrome_argument(chrome, "namesake"), chrome->ranks.items[function] - 1);
-  if (flags & XH_CALL_UNWOUND)
-    xh_put(xh_chrome_argument(chrome, "unwound"), "true");
-  if (flags & XH_CALL_OPEN)
-    xh_put(xh_chrome_argument(chrome, "open"), "true");
-  if (flags & XH_CALL_CLIPPED)
-    xh_put(xh_chrome_argument(chrome, "clipped"), "true");
+static inline void put_values(xh_chrome *chrome, xh_array values) {
+  if (!values.count)
+    return;
+  xh_put(chrome->out, ",\"types\":\"");
+  XH_EACH (xh_value, value, values)
+    xh_put_char(chrome->out, xh_value_letter(value));
+  xh_put(chrome->out, "\",\"args\":");
+  for (uint32_t i = 0; i < values.count; i++) {
+    xh_label room;
+    xh_put_char(chrome->out, i ? ',' : '{');
+    xh_put_json(chrome->out, xh_value_name(XH_AT(xh_value, values, i), i, &room));
+    xh_put_char(chrome->out, ':');
+    xh_put_json_value(chrome->out, XH_AT(xh_value, values, i));
+  }
+  chrome->has_arguments = true;
 }
 
-bool xh_chrome_call(xh_chrome *chrome, const xh_call *call) {
+static inline void put_marks(xh_chrome *chrome, uint32_t function, uint32_t flags) {
+  uint32_t rank = chrome->namesakes.ranks.items[function];
+  if (rank > 1)
+    xh_put_unsigned(xh_chrome_argument(chrome, "namesake"), rank - 1);
+  if (!flags)
+    return;
+  XH_EACH (xh_mark, mark, xh_record_marks()) {
+    if (flags & mark->flag)
+      xh_put(xh_chrome_argument(chrome, mark->word), "true");
+  }
+}
+
+bool xh_chrome_call_with(xh_chrome *chrome, const xh_call *call, xh_array values) {
   if (!begin_function_event(chrome, 'X', call->function, call->thread))
     return false;
   put_time(chrome, call->start);
@@ -132,20 +139,23 @@ bool xh_chrome_call(xh_chrome *chrome, const xh_call *call) {
   uint64_t end = xh_add_saturating(start, call->duration);
   xh_put(chrome->out, ",\"dur\":");
   put_microseconds(chrome, units_of(chrome, end) - units_of(chrome, start));
+  put_values(chrome, values);
   put_marks(chrome, call->function, call->flags);
   return true;
 }
 
-bool xh_chrome_record(xh_chrome *chrome, const xh_record *record) {
+bool xh_chrome_record_with(xh_chrome *chrome, const xh_record *record, xh_array values) {
   char phase = xh_is_entry(record) ? 'B' : 'E';
   if (!begin_function_event(chrome, phase, record->function, record->thread))
     return false;
   put_time(chrome, record->time);
+  put_values(chrome, values);
   put_marks(chrome, record->function, record->flags);
   return true;
 }
 
-bool xh_chrome_instant(xh_chrome *chrome, const char *name, uint32_t thread, uint64_t time) {
+bool xh_chrome_instant_with(xh_chrome *chrome, const char *name, uint32_t thread, uint64_t time,
+                            xh_array values) {
   const xh_chrome_thread *members = thread_members(chrome, thread);
   if (!members)
     return false;
@@ -153,7 +163,20 @@ bool xh_chrome_instant(xh_chrome *chrome, const char *name, uint32_t thread, uin
   xh_put_json(chrome->out, name);
   put_time(chrome, time);
   xh_put(chrome->out, ",\"s\":\"t\"");
+  put_values(chrome, values);
   return true;
+}
+
+bool xh_chrome_call(xh_chrome *chrome, const xh_call *call) {
+  return xh_chrome_call_with(chrome, call, (xh_array){0});
+}
+
+bool xh_chrome_record(xh_chrome *chrome, const xh_record *record) {
+  return xh_chrome_record_with(chrome, record, (xh_array){0});
+}
+
+bool xh_chrome_instant(xh_chrome *chrome, const char *name, uint32_t thread, uint64_t time) {
+  return xh_chrome_instant_with(chrome, name, thread, time, (xh_array){0});
 }
 
 xh_output *xh_chrome_argument(xh_chrome *chrome, const char *key) {
@@ -187,9 +210,7 @@ void xh_chrome_finish(xh_chrome *chrome) {
 
 void xh_chrome_deinit(xh_chrome *chrome) {
   xh_names_deinit(&chrome->names);
-  xh_strings_deinit(&chrome->shown_names);
-  free(chrome->name_uses.items);
-  free(chrome->ranks.items);
+  xh_namesakes_deinit(&chrome->namesakes);
   free(chrome->threads.items);
   free(chrome->thread_order.items);
   *chrome = (xh_chrome){0};

@@ -1,3 +1,7 @@
+#include "json_syntax.h"
+
+#include <ctype.h>
+#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -62,7 +66,15 @@ void xh_put_values(xh_output *out, xh_array values, xh_escaper escape) {
 static bool is_bare_json(const xh_value *value) {
   return value->type == XH_VALUE_UNSIGNED || value->type == XH_VALUE_SIGNED ||
          value->type == XH_VALUE_FLAG || (value->type == XH_VALUE_REAL && isfinite(value->real)) ||
-         (value->type == XH_VALUE_JSON && value->text);
+         (value->type == XH_VALUE_JSON && value->text && xh_is_json_line(value->text));
+}
+
+void xh_put_json_value(xh_output *out, const xh_value *value) {
+  xh_label room;
+  const char *text = xh_value_text(value, &room);
+  (is_bare_json(value) ? xh_put : xh_put_json)(out, text);
+  if (value->type == XH_VALUE_REAL && !text[strspn(text, "-0123456789")])
+    xh_put(out, ".0"); // so that it reads back as a real number
 }
 
 void xh_put_json_values(xh_output *out, xh_array values) {
@@ -73,10 +85,49 @@ void xh_put_json_values(xh_output *out, xh_array values) {
     xh_put(out, i ? "," : "");
     xh_put_json(out, xh_value_name(value, i, &room));
     xh_put_char(out, ':');
-    const char *text = xh_value_text(value, &room);
-    (is_bare_json(value) ? xh_put : xh_put_json)(out, text);
-    if (value->type == XH_VALUE_REAL && !text[strspn(text, "-0123456789")])
-      xh_put(out, ".0"); // so that it reads back as a real number
+    xh_put_json_value(out, value);
   }
   xh_put_char(out, '}');
+}
+
+bool xh_are_plain_arguments(xh_array values) {
+  XH_EACH (xh_value, value, values) {
+    if (value->name || value->type != XH_VALUE_UNSIGNED)
+      return false;
+  }
+  return true;
+}
+
+static const char letters[] = "uixbfsj";
+
+char xh_value_letter(const xh_value *value) {
+  char letter = letters[value->type <= XH_VALUE_JSON ? value->type : XH_VALUE_TEXT];
+  return value->name ? letter : (char)toupper(letter);
+}
+
+static bool parse_number(xh_value *value, const char *text) {
+  char *end;
+  errno = 0;
+  if (value->type == XH_VALUE_REAL) {
+    value->real = strtod(text, &end);
+    return end != text && !*end;
+  }
+  bool is_signed = value->type == XH_VALUE_SIGNED;
+  value->whole = is_signed ? (uint64_t)strtoll(text, &end, 0) : strtoull(text, &end, 0);
+  return isdigit((unsigned char)text[is_signed && *text == '-']) && !*end && errno == 0;
+}
+
+bool xh_parse_value(xh_value *value, char letter, const char *name, const char *text) {
+  const char *known = letter ? strchr(letters, tolower((unsigned char)letter)) : NULL;
+  if (!known)
+    return false;
+  *value = (xh_value){.type = (uint32_t)(known - letters), .name = *known == letter ? name : NULL};
+  if (value->type == XH_VALUE_TEXT || value->type == XH_VALUE_JSON) {
+    value->text = text;
+    return true;
+  }
+  if (value->type != XH_VALUE_FLAG)
+    return parse_number(value, text);
+  value->whole = strcmp(text, "true") == 0;
+  return value->whole || strcmp(text, "false") == 0;
 }

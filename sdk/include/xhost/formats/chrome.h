@@ -4,6 +4,7 @@
 #define XHOST_FORMATS_CHROME_H
 
 #include <xhost/events.h>
+#include <xhost/formats/marks.h>
 #include <xhost/kit/names.h>
 #include <xhost/kit/strings.h>
 
@@ -13,6 +14,8 @@ XH_BEGIN_KIT
  * takes entries and exits in the order of the file, even where the clock ran backwards. */
 #define XH_CHROME_OPENING                                                                          \
   "{\"otherData\":{\"generator\":\"xhost\"},\"displayTimeUnit\":\"ns\",\"traceEvents\":["
+/* The same for llvm-xray's layout, up to the first name. */
+#define XH_TRACE_EVENT_OPENING "{\n  \"traceEvents\": [\n    { \"name\" : "
 
 /* A thread's "pid" and "tid" members, ready to copy. Empty until its first event. */
 typedef struct xh_chrome_thread {
@@ -25,9 +28,7 @@ typedef struct xh_chrome {
   /* The rest is the writer's own. */
   xh_output *out;
   xh_names names;
-  xh_strings shown_names;
-  XH_VECTOR(uint32_t) name_uses; /* by shown name: how many functions have it */
-  XH_VECTOR(uint32_t) ranks;     /* by function: from 1, among those; 0 before its first event */
+  xh_namesakes namesakes;
   XH_VECTOR(xh_chrome_thread) threads;
   XH_VECTOR(uint32_t) thread_order; /* by first event */
   uint64_t frequency;
@@ -54,6 +55,13 @@ bool xh_chrome_call(xh_chrome *chrome, const xh_call *call);
 bool xh_chrome_record(xh_chrome *chrome, const xh_record *record);
 /* A moment on one thread. */
 bool xh_chrome_instant(xh_chrome *chrome, const char *name, uint32_t thread, uint64_t time);
+
+/* The same with values, of xh_value. These are the first members of "args", and the event's
+ * member "types" has an xh_value_letter for each. So no name of theirs is taken for a mark. */
+bool xh_chrome_call_with(xh_chrome *chrome, const xh_call *call, xh_array values);
+bool xh_chrome_record_with(xh_chrome *chrome, const xh_record *record, xh_array values);
+bool xh_chrome_instant_with(xh_chrome *chrome, const char *name, uint32_t thread, uint64_t time,
+                            xh_array values);
 
 /* Adds an argument to the last event. `key` needs no escaping. Write one JSON value to the result.
  */
