@@ -1,8 +1,9 @@
 // Replaces the still picture with a flame graph that fills the window.
-import { byId, embeddedData, html, svg } from "../../sdk/views/web/elements.js";
+import { byId, captionElement, embeddedData, html, svg } from "../../sdk/views/web/elements.js";
 import { FlameGraph } from "../../sdk/views/web/flame.js";
 import { readNames, searchField } from "../../sdk/views/web/names.js";
 
+/** @import {Caption} from "../../sdk/views/web/elements.js" */
 /** @import {Unit} from "../../sdk/views/web/figures.js" */
 /** @import {NameData} from "../../sdk/views/web/names.js" */
 
@@ -13,7 +14,7 @@ function takeText(id) {
   return element.textContent ?? "";
 }
 
-/** @param {{unit: Unit, frames: number[], names: NameData[]}} data */
+/** @param {{unit: Unit, caption?: Caption, frames: number[], names: NameData[]}} data */
 function start(data) {
   const names = readNames(data.names);
   const graph = new FlameGraph(data.frames, names, data.unit);
@@ -30,7 +31,9 @@ function start(data) {
   root.removeAttribute("viewBox");
   root.setAttribute("width", whole.width);
   root.setAttribute("height", whole.height);
-  byId("still").replaceWith(svg("foreignObject", whole, html("body", {}, header, graph.element)));
+  const body = html("body", {}, header, captionElement(data.caption ?? []), graph.element);
+  document.querySelector(".caption")?.remove();
+  byId("still").replaceWith(svg("foreignObject", whole, body));
   graph.draw();
 }
 

@@ -41,10 +41,24 @@ static void put_repair(xh_output *out, const xh_trace *trace, const xh_repair *r
   xh_put_char(out, '}');
 }
 
+static bool is_filtered(const xh_trace *trace) {
+  static const char *const keeping_all[] = {"by", "inline", "metric", "event", "frequency"};
+  XH_EACH (xh_fact, choice, trace->choices) {
+    bool keeps_all = false;
+    for (size_t i = 0; i < sizeof keeping_all / sizeof *keeping_all; i++)
+      keeps_all |= strcmp(choice->key, keeping_all[i]) == 0;
+    if (!keeps_all)
+      return true;
+  }
+  return false;
+}
+
 void put_health(const page *report) {
   const xh_trace *trace = xh_trace_of(report->host);
   xh_output *out = report->out;
-  xh_printf(out, "{\"span\":%" PRIu64 ",\"inputCount\":%u,\"inputs\":[",
+  xh_printf(out, "{\"isFiltered\":%s,\"frequency\":%" PRIu64, is_filtered(trace) ? "true" : "false",
+            trace->frequency);
+  xh_printf(out, ",\"span\":%" PRIu64 ",\"inputCount\":%u,\"inputs\":[",
             trace->last_time > trace->first_time ? trace->last_time - trace->first_time : 0,
             trace->inputs.count);
   for (size_t i = 0; i < trace->inputs.count && i < MOST_INPUTS; i++) {

@@ -115,12 +115,24 @@ static void add_stats(distribution *all, const xh_stats *stats) {
   }
 }
 
+static uint32_t first_link(const latencies *index, uint32_t function) {
+  return function < index->first.count ? index->first.items[function] : 0;
+}
+
+uint64_t count_unwound(const latencies *index, uint32_t function, uint32_t thread) {
+  uint64_t count = 0;
+  for (uint32_t link = first_link(index, function); link; link = index->next.items[link - 1]) {
+    const xh_stats *stats = XH_AT(xh_stats, index->stats, link - 1);
+    count += thread == XH_NONE || stats->thread == thread ? stats->unwound_count : 0;
+  }
+  return count;
+}
+
 bool put_latency(xh_output *out, latencies *index, uint32_t function, uint32_t thread) {
   distribution all = {.min = UINT64_MAX};
   const xh_stats *last = NULL;
   index->runs.count = 0;
-  uint32_t link = function < index->first.count ? index->first.items[function] : 0;
-  for (; link; link = index->next.items[link - 1]) {
+  for (uint32_t link = first_link(index, function); link; link = index->next.items[link - 1]) {
     const xh_stats *stats = XH_AT(xh_stats, index->stats, link - 1);
     if (stats->count == 0 || (thread != XH_NONE && stats->thread != thread))
       continue;

@@ -1,6 +1,7 @@
 // The report plugin: its options, and the file around the page's data.
 #include "report.h"
 
+#include <xhost/views/caption.h>
 #include <xhost/views/modules.h>
 #include <xhost/views/titles.h>
 #include <xhost/views/working_set.h>
@@ -78,14 +79,21 @@ static int32_t put_code_layout(const page *report) {
 static bool put_data(page *report) {
   xh_output *out = report->out;
   xh_put(out, "<script id=\"data\" type=\"application/json\">{\"unit\":");
-  xh_put_flame_unit(out, report->host);
+  xh_put_flame_metric(out, report->host);
   xh_put(out, ",\n\"health\":");
   put_health(report);
   xh_put(out, ",\n");
   if (!latencies_init(&report->latency) || !put_views(report))
     return false;
+  xh_put(out, ",\n\"keys\":");
+  xh_put_flame_keys(out, &report->names);
   xh_put(out, ",\n\"names\":");
-  bool ok = xh_put_flame_names(out, &report->names);
+  xh_caption caption = {0};
+  bool ok =
+      xh_put_flame_names(out, &report->names) && xh_caption_init(&caption, report->host, NULL);
+  xh_put(out, ",\n\"caption\":");
+  xh_put_caption_json(out, &caption);
+  xh_caption_deinit(&caption);
   xh_put(out, "}</script>\n");
   return ok;
 }
@@ -94,7 +102,7 @@ static int32_t finish(void *opaque, const xh_host *host) {
   const state *self = opaque;
   page report = {.host = host,
                  .out = xh_primary_output(host),
-                 .latency = {.stats = xh_results(host)->stats(host, XH_WANT_THREAD_STATS)}};
+                 .latency = {.stats = xh_weighed_stats(host, XH_WANT_THREAD_STATS)}};
   xh_flame_names_init(&report.names, host);
   put_head(self, &report);
   xh_put(report.out, report_body);

@@ -41,6 +41,8 @@ typedef struct latencies {
 
 bool latencies_init(latencies *index);
 void latencies_deinit(latencies *index);
+/* How many calls of one thread, or of all (XH_NONE), had no exit and ended with a caller. */
+uint64_t count_unwound(const latencies *index, uint32_t function, uint32_t thread);
 /* Percentiles and a histogram of one thread, or of all (XH_NONE); null if no call finished. */
 bool put_latency(xh_output *out, latencies *index, uint32_t function, uint32_t thread);
 

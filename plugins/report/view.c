@@ -24,8 +24,9 @@ typedef XH_VECTOR(busy_thread) thread_list;
 
 static bool put_function(page *report, const usage *row, uint32_t thread) {
   uint32_t name = xh_flame_number(&report->names, XH_FLAME_FUNCTION, row->function);
-  const uint64_t figures[] = {name,         row->count,  row->total, row->self, row->partial_count,
-                              row->callers, row->callees};
+  uint64_t unwound = count_unwound(&report->latency, row->function, thread);
+  const uint64_t figures[] = {name,         row->count,   row->total, row->self, row->partial_count,
+                              row->callers, row->callees, unwound};
   xh_put_char(report->out, '[');
   xh_put_numbers(report->out, figures, sizeof figures / sizeof *figures);
   xh_put_char(report->out, ',');
@@ -73,6 +74,15 @@ static void put_edges(xh_output *out, const usages *edges, size_t limit, const x
   xh_put_char(out, ']');
 }
 
+// Of calls, or of samples.
+static uint64_t count_roots(xh_array nodes, uint32_t thread) {
+  uint64_t count = 0;
+  XH_EACH (xh_node, node, nodes)
+    if (node->depth == 0 && (thread == XH_NONE || node->thread == thread))
+      xh_add_to(&count, node->count);
+  return count;
+}
+
 static bool put_view(page *report, xh_flame *tree, uint32_t thread, room limits) {
   uint32_t name = thread == XH_NONE ? xh_flame_number(&report->names, XH_FLAME_ALL, 0)
                                     : xh_flame_number(&report->names, XH_FLAME_THREAD, thread);
@@ -80,6 +90,8 @@ static bool put_view(page *report, xh_flame *tree, uint32_t thread, room limits)
     return false;
   xh_printf(report->out, "{\"name\":%u,\"total\":", name);
   xh_put_unsigned(report->out, tree->frames.items[0].width);
+  xh_put(report->out, ",\"roots\":");
+  xh_put_unsigned(report->out, count_roots(tree->nodes, thread));
   xh_put(report->out, ",\"frames\":");
   xh_put_flame_frames(report->out, tree);
   usages functions = {0}, edges = {0};
@@ -126,12 +138,11 @@ static bool put_thread_views(page *report, xh_flame *trees, const thread_list *t
 }
 
 bool put_views(page *report) {
-  const xh_results_service *results = xh_results(report->host);
   xh_flame merged = {0}, apart = {0};
   thread_list threads = {0};
   bool ok =
-      xh_flame_init(&merged, &report->names, results->tree(report->host, XH_WANT_TREE)) &&
-      xh_flame_init(&apart, &report->names, results->tree(report->host, XH_WANT_THREAD_TREES)) &&
+      xh_flame_init(&merged, &report->names, xh_weighed_tree(report->host, XH_WANT_TREE)) &&
+      xh_flame_init(&apart, &report->names, xh_weighed_tree(report->host, XH_WANT_THREAD_TREES)) &&
       list_threads(&apart, &threads);
   xh_printf(report->out, "\"threads\":%zu,\n\"views\":[", threads.count);
   ok = ok && put_view(report, &merged, XH_NONE, view_room) &&

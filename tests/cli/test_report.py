@@ -7,7 +7,8 @@ from typing import NamedTuple
 import pytest
 from harness import DATA, write, xhost
 from named import Program, from_calls, from_table, recursion
-from pages import HOSTILE, SMALL, embedded_data, frames_of, in_groups, sampled_server
+from pages import (HOSTILE, SMALL, embedded_data, frames_of, in_groups, sampled_server,
+                   uneven_recording)
 from traces import ENTRY, EXIT, Record, basic_log, expected_calls, random_trace
 
 
@@ -18,6 +19,7 @@ class Row(NamedTuple):
     open: int
     callers: int
     callees: int
+    unwound: int
     latency: list
 
 
@@ -68,6 +70,7 @@ def check_against_model(view, calls):
         row = view.rows[name]
         assert row[:4] == (len(its), outermost, sum(call.self for call in its),
                            len(its) - len(finished))
+        assert row.unwound == sum(call.ending == "unwound" for call in its)
         assert row.latency == expected_latency(finished)
 
 
@@ -109,10 +112,33 @@ def test_a_recursion_100000_deep_counts_once():
 def test_samples_have_a_code_layout_and_no_latency():
     recording = sampled_server()
     assert {name: (row.total, row.self, row.latency)
-            for name, row in views(recording)["all"].rows.items()} == {
+            for name, row in views("--metric", "samples", recording)["all"].rows.items()} == {
         "main": (30, 0, None), "parse": (30, 10, None), "checksum": (20, 20, None)}
     assert "<figure><svg" in xhost("report", recording).stdout
     assert "<figure>" not in xhost("report", *from_calls([SMALL])).stdout
+
+
+def test_figures_follow_the_metric_and_name_it():
+    recording = uneven_recording()
+    data = report(recording)
+    assert (data["unit"]["metric"], data["unit"]["kind"]) == ("page-faults", "count")
+    assert data["caption"][0]["text"] == "Metric: page-faults"
+    assert [module for _, module in data["keys"]] == ["", "demo", "demo"]
+    for metric, expected in ("page-faults", (8, 1200)), ("samples", (8, 2)):
+        rows = views("--metric", metric, recording)["all"].rows
+        assert (rows["hot"].self, rows["rare"].self) == expected
+
+
+@pytest.mark.parametrize("words", [["--from", "5ns"], ["--thread", "1"], ["--exclude", "read"],
+                                   ["--root", "parse"], ["--where", "function=draw"]])
+def test_a_filtered_report_says_so(words):
+    data = report(*words, *from_calls([SMALL]))
+    assert data["health"]["isFiltered"]
+    assert {"kind": "choices", "text": "Made with " + " ".join(words)} in data["caption"]
+
+
+def test_grouping_is_no_filter():
+    assert not report("--by", "thread,function", *from_calls([SMALL]))["health"]["isFiltered"]
 
 
 def test_a_trace_with_its_binary_has_the_heatmap_of_all_threads():
@@ -125,7 +151,7 @@ def test_a_trace_with_its_binary_has_the_heatmap_of_all_threads():
 def test_a_profiling_mode_file_has_calls_and_times_but_no_latency():
     case = DATA / "xray/profiling-mode"
     rows = views("-m", case / "prof.elf", case / "prof.xray")["all"].rows
-    assert rows["step()"] == (2, 105257037, 41106, 0, 1, 1, None)
+    assert rows["step()"] == (2, 105257037, 41106, 0, 1, 1, 0, None)
 
 
 def test_health_lists_the_inputs_and_repairs_without_folders():

@@ -5,7 +5,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from harness import PROGRAMS, run
-from perfdata import Binary, Recording
+from perfdata import Binary, Event, Recording
+from sampled import DEMO, HOT, RARE
 from traces import expected_calls
 
 HOSTILE = "</script><img src=x onerror=alert(1)>"
@@ -68,3 +69,12 @@ def sampled_server():
     for _ in range(10):
         process.sample(server["parse"], chain=[server["main"] + 2], thread=101)
     return recording.write()
+
+
+def uneven_recording():
+    """8 samples of 1 page fault in hot, and 2 of 600 in rare."""
+    recording = Recording(events=(Event("page-faults", 1, 2),))
+    process = recording.start(DEMO)
+    for address, period in [(HOT, 1)] * 8 + [(RARE, 600)] * 2:
+        process.sample(address, period=period)
+    return recording.write("uneven.data")

@@ -1,8 +1,14 @@
 // All that is known of one function.
 import { button, byId, html } from "../../../sdk/views/web/elements.js";
-import { countOf, countText, shareText, timeText } from "../../../sdk/views/web/figures.js";
+import {
+  countOf,
+  countText,
+  figureText,
+  shareText,
+  timeText,
+} from "../../../sdk/views/web/figures.js";
 import { histogram } from "./histogram.js";
-import { barStyle, fact, nameElement, note } from "./parts.js";
+import { barStyle, fact, nameElement, note, UNWOUND } from "./parts.js";
 
 /** @import {Unit} from "../../../sdk/views/web/figures.js" */
 /** @import {Name} from "../../../sdk/views/web/names.js" */
@@ -47,7 +53,7 @@ export class Details {
 
   /** @param {number} amount */
   #amount(amount) {
-    return this.#unit.sampled ? countText(amount) : timeText(this.#unit, amount);
+    return figureText(this.#unit, amount);
   }
 
   /**
@@ -68,9 +74,10 @@ export class Details {
   }
 
   /** @param {Row} row */
-  #latency({ latency, open }) {
+  #latency({ latency, open, unwound }) {
     const caveat = `In the totals, but with no latency: ${countOf(open, "unfinished call")}.`;
     const notes = open ? [note(caveat)] : [];
+    if (unwound) notes.push(note(`Unwound: ${countOf(unwound, "call")} that ${UNWOUND}.`));
     if (!latency) return notes;
     const { min, median, p90, p99, p999, max } = latency;
     const figures = Object.entries({ Min: min, Median: median, p90, p99, "p99.9": p999, Max: max });

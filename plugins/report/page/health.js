@@ -1,8 +1,9 @@
 // The summary at the top, and the trace's health as health.c writes it.
 import { byId, html } from "../../../sdk/views/web/elements.js";
-import { countOf, countText, timeText } from "../../../sdk/views/web/figures.js";
+import { countOf, countText, figureText, timeText } from "../../../sdk/views/web/figures.js";
 import { fact, note } from "./parts.js";
 
+/** @import {Caption} from "../../../sdk/views/web/elements.js" */
 /** @import {Unit} from "../../../sdk/views/web/figures.js" */
 /** @import {View} from "./view.js" */
 
@@ -17,7 +18,16 @@ import { fact, note } from "./parts.js";
  */
 
 /** @typedef {{count: number, description: string, input?: string, place?: string}} Repair */
-/** @typedef {{span: number, inputCount: number, inputs: Input[], repairs: Repair[]}} Health */
+
+/**
+ * @typedef {object} Health
+ * @property {boolean} isFiltered
+ * @property {number} frequency
+ * @property {number} span
+ * @property {number} inputCount
+ * @property {Input[]} inputs
+ * @property {Repair[]} repairs
+ */
 
 /** @param {Input} input */
 function inputItem({ name, format, event, records, samples, frequency }) {
@@ -49,34 +59,39 @@ export function showHealth({ inputs, inputCount, repairs }) {
   }
   section.append(html("ul", { id: "repairs" }, ...repairs.map(repairItem)));
   // Repairs bear on every figure, so they are read first.
-  byId("summary").after(section);
-}
-
-/** @param {Repair[]} repairs */
-function verdict(repairs) {
-  return repairs.length
-    ? html("span", { class: "bad" }, "Repaired")
-    : html("span", { class: "good" }, "Intact");
+  byId("top").after(section);
 }
 
 /**
  * @param {Health} health
- * @param {Unit} unit
+ * @param {Caption} caption
+ */
+function verdict({ repairs, isFiltered }, caption) {
+  const hasWarnings = caption.some(({ kind }) => kind === "warning");
+  const doubt = repairs.length ? "Repaired" : hasWarnings ? "Warnings" : "";
+  const text = [doubt, isFiltered ? "Filtered" : ""].filter(Boolean).join(", ");
+  return html("span", { class: text ? "bad" : "good" }, text || "Intact");
+}
+
+/**
+ * @param {{health: Health, unit: Unit, caption: Caption}} run
  * @param {View} view
  * @param {number} threads
  */
-export function showSummary(health, unit, view, threads) {
+export function showSummary({ health, unit, caption }, view, threads) {
   const calls = view.rows.reduce((sum, row) => sum + row.count, view.unlisted.count);
+  const total = figureText(unit, view.total);
+  const weight = unit.metric === "samples" ? [] : [fact(unit.metric ?? "", total)];
   const amounts = unit.sampled
-    ? [fact("Samples", countText(view.total))]
-    : [fact("Time in calls", timeText(unit, view.total)), fact("Calls", countText(calls))];
+    ? [fact("Samples", countText(view.roots)), ...weight]
+    : [fact("Time in calls", total), fact("Calls", countText(calls))];
   // Between inputs lies time that nothing recorded.
   const hasSpan = health.span > 0 && health.inputCount === 1;
   byId("summary").replaceChildren(
-    ...(hasSpan ? [fact("Recording", timeText(unit, health.span))] : []),
+    ...(hasSpan ? [fact("Recording", timeText(health, health.span))] : []),
     ...amounts,
     fact("Functions", countText(view.rows.length + view.unlisted.functions)),
     fact("Threads", countText(threads)),
-    fact("Trace", verdict(health.repairs)),
+    fact("Trace", verdict(health, caption)),
   );
 }

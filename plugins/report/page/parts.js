@@ -4,6 +4,8 @@ import { html } from "../../../sdk/views/web/elements.js";
 /** @import {Child} from "../../../sdk/views/web/elements.js" */
 /** @import {Row} from "./view.js" */
 
+export const UNWOUND = "had no exit and ended with a caller, so their durations may be too long";
+
 /** @param {string} label */
 function scopeOf(label) {
   return label.slice(0, Math.max(0, label.lastIndexOf("::")));
@@ -14,7 +16,7 @@ function scopeOf(label) {
  * @param {Row} row
  * @param {Row} [beside] a function whose namespace need not be said again
  */
-export function nameElement({ name, variant }, beside) {
+export function nameElement({ name, variant, unwound }, beside) {
   const scope = scopeOf(name.label);
   const isImplied = scope && beside && scope === scopeOf(beside.name.label);
   const element = html("span", { class: "name", title: name.full });
@@ -22,6 +24,8 @@ export function nameElement({ name, variant }, beside) {
   element.append(html("span", { class: "leaf" }, name.label.slice(scope.length)));
   const title = "Several functions have this short name";
   if (variant) element.append(html("span", { class: "variant", title }, variant));
+  const caveat = { class: "unwound", title: `Some calls ${UNWOUND}` };
+  if (unwound) element.append(html("span", caveat, "unwound"));
   return element;
 }
 

@@ -1,5 +1,5 @@
 // Puts the page together, and keeps its parts on the same thread, search and function.
-import { byId, embeddedData, html } from "../../../sdk/views/web/elements.js";
+import { byId, captionElement, embeddedData, html } from "../../../sdk/views/web/elements.js";
 import { countText, shareText } from "../../../sdk/views/web/figures.js";
 import { FlameGraph } from "../../../sdk/views/web/flame.js";
 import { readNames, searchField } from "../../../sdk/views/web/names.js";
@@ -8,14 +8,15 @@ import { showHealth, showSummary } from "./health.js";
 import { FunctionTable } from "./table.js";
 import { readView, variantsOf } from "./view.js";
 
+/** @import {Caption} from "../../../sdk/views/web/elements.js" */
 /** @import {Unit} from "../../../sdk/views/web/figures.js" */
-/** @import {Name, NameData} from "../../../sdk/views/web/names.js" */
+/** @import {KeyData, Name, NameData} from "../../../sdk/views/web/names.js" */
 /** @import {Health} from "./health.js" */
 /** @import {Row, ViewData} from "./view.js" */
 
 /**
- * @typedef {{unit: Unit, health: Health, threads: number, views: ViewData[], names: NameData[]}}
- *   ReportData
+ * @typedef {{unit: Unit, health: Health, caption: Caption, threads: number, views: ViewData[],
+ *   names: NameData[], keys: KeyData[]}} ReportData
  */
 
 /**
@@ -65,7 +66,7 @@ function costliest(rows) {
 /** @param {ReportData} data */
 function start(data) {
   const { unit, health } = data;
-  const names = readNames(data.names);
+  const names = readNames(data.names, data.keys);
   const variants = variantsOf(names);
   let view = readView(data.views[0], names, variants);
   /** @type {Name | undefined} */
@@ -89,7 +90,7 @@ function start(data) {
   /** @param {number} index */
   function showView(index) {
     view = readView(data.views[index], names, variants);
-    showSummary(health, unit, view, index ? 1 : data.threads);
+    showSummary(data, view, index ? 1 : data.threads);
     table.show(view);
     graph.show(view.frames);
     choose(view.rows.some((row) => row.name === chosen) ? chosen : costliest(view.rows)?.name);
@@ -103,6 +104,7 @@ function start(data) {
   byId("flame-heading").append(graph.tools);
   byId("flame").append(graph.element);
   showFixedParts(health);
+  byId("caption").append(captionElement(data.caption));
   showThreadPicker(data, names, showView);
   showView(0);
 }

@@ -4,8 +4,8 @@ import {
   amountText,
   countOf,
   countText,
+  figureText,
   shareText,
-  timeText,
 } from "../../../sdk/views/web/figures.js";
 import { barStyle, nameElement } from "./parts.js";
 
@@ -17,7 +17,7 @@ import { barStyle, nameElement } from "./parts.js";
  * @typedef {object} Column
  * @property {string} heading
  * @property {string} meaning
- * @property {"name" | "amount" | "count" | "latency"} kind
+ * @property {"name" | "module" | "amount" | "count" | "latency"} kind
  * @property {(row: Row) => number | undefined} [figure]
  */
 
@@ -27,6 +27,7 @@ const MORE_ROWS = 200;
 /** @type {Column[]} */
 const COLUMNS = [
   { heading: "Function", kind: "name", meaning: "Without template arguments and parameters" },
+  { heading: "Module", kind: "module", meaning: "The program or library that has it" },
   { heading: "Self", kind: "amount", meaning: "In the function itself", figure: (row) => row.self },
   {
     heading: "Total",
@@ -62,7 +63,7 @@ export class FunctionTable {
   #marked;
   /** @type {Map<Name, HTMLElement>} */
   #lines = new Map();
-  #sortedBy = COLUMNS[1];
+  #sortedBy = COLUMNS[2];
   #isReversed = false;
   #limit = FIRST_ROWS;
   #view;
@@ -80,7 +81,8 @@ export class FunctionTable {
     this.#unit = unit;
     this.#onChoose = onChoose;
     const hasLatency = view.rows.some((row) => row.latency);
-    const known = { name: true, amount: true, count: !unit.sampled, latency: hasLatency };
+    const module = unit.sampled && view.rows.some((row) => row.name.module);
+    const known = { name: true, module, amount: true, count: !unit.sampled, latency: hasLatency };
     const columns = COLUMNS.filter((column) => known[column.kind]);
     this.#headings = new Map(columns.map((column) => [column, this.#heading(column)]));
     byId("columns").append(html("tr", {}, ...this.#headings.values()));
@@ -124,11 +126,12 @@ export class FunctionTable {
 
   /** Names ascend and figures descend. Rows without the figure come last either way. */
   #sortedRows() {
-    const { figure } = this.#sortedBy;
+    const { figure, kind } = this.#sortedBy;
+    const text = kind === "module" ? "module" : "label";
     const direction = this.#isReversed ? -1 : 1;
     const rows = this.#view.rows.filter((row) => this.#matches?.has(row.name) ?? true);
     return rows.sort((left, right) => {
-      if (!figure) return direction * left.name.label.localeCompare(right.name.label, "en");
+      if (!figure) return direction * left.name[text].localeCompare(right.name[text], "en");
       const missing = -direction * Number.MAX_VALUE;
       return direction * ((figure(right) ?? missing) - (figure(left) ?? missing));
     });
@@ -139,7 +142,7 @@ export class FunctionTable {
     this.#lines = new Map(rows.slice(0, this.#limit).map((row) => [row.name, this.#line(row)]));
     byId("rows").replaceChildren(...this.#lines.values());
     if (this.#marked) this.mark(this.#marked);
-    const descends = (this.#sortedBy.kind === "name") === this.#isReversed;
+    const descends = !this.#sortedBy.figure === this.#isReversed;
     const order = descends ? "descending" : "ascending";
     for (const [column, heading] of this.#headings)
       heading.ariaSort = column === this.#sortedBy ? order : null;
@@ -165,14 +168,14 @@ export class FunctionTable {
    * @param {Row} row
    */
   #cell({ kind, figure }, row) {
+    if (kind === "module") return html("td", { class: kind }, row.name.module);
     if (!figure) {
       const control = html("button", { type: "button", class: "link" }, nameElement(row));
       return html("th", { scope: "row" }, control);
     }
     const value = figure(row);
     if (value === undefined) return html("td", { class: kind }, "–");
-    const isCount = kind === "count" || this.#unit.sampled;
-    const text = isCount ? countText(value) : timeText(this.#unit, value);
+    const text = kind === "count" ? countText(value) : figureText(this.#unit, value);
     if (kind !== "amount") return html("td", { class: kind }, text);
     const total = this.#view.total;
     const share = html("span", { class: "bar", style: barStyle(value, total) });

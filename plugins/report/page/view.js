@@ -4,13 +4,14 @@
 
 /**
  * @typedef {[name: number, count: number, total: number, self: number, open: number,
- *   callers: number, callees: number, latency: number[] | null]} FunctionData
+ *   callers: number, callees: number, unwound: number, latency: number[] | null]} FunctionData
  */
 
 /**
  * @typedef {object} ViewData
  * @property {number} name
  * @property {number} total
+ * @property {number} roots on samples, how many there are
  * @property {number[]} frames
  * @property {FunctionData[]} functions
  * @property {[functions: number, count: number, self: number]} unlisted
@@ -32,6 +33,7 @@
  * @property {number} total
  * @property {number} self
  * @property {number} open
+ * @property {number} unwound
  * @property {Latency | undefined} latency
  * @property {{count: number, listed: Edge[]}} callers
  * @property {{count: number, listed: Edge[]}} callees
@@ -71,17 +73,15 @@ export function variantsOf(names) {
  */
 export function readView(data, names, variants) {
   /** @type {Row[]} */
-  const rows = data.functions.map(([name, count, total, self, open, callers, callees, timing]) => ({
-    name: names[name],
-    variant: variants[name],
-    count,
-    total,
-    self,
-    open,
-    latency: timing ? readLatency(timing) : undefined,
-    callers: { count: callers, listed: [] },
-    callees: { count: callees, listed: [] },
-  }));
+  const rows = data.functions.map((figures) => {
+    const [name, count, total, self, open, callers, callees, unwound, timing] = figures;
+    return {
+      ...{ name: names[name], variant: variants[name], count, total, self, open, unwound },
+      latency: timing ? readLatency(timing) : undefined,
+      callers: { count: callers, listed: [] },
+      callees: { count: callees, listed: [] },
+    };
+  });
   for (let at = 0; at < data.edges.length; at += 4) {
     const [from, to, count, total] = data.edges.slice(at, at + 4);
     const caller = from ? rows[from - 1] : undefined;
@@ -89,5 +89,6 @@ export function readView(data, names, variants) {
     rows[to - 1].callers.listed.push({ other: caller, count, total });
   }
   const [functions, count, self] = data.unlisted;
-  return { total: data.total, frames: data.frames, rows, unlisted: { functions, count, self } };
+  const { total, roots, frames } = data;
+  return { total, roots, frames, rows, unlisted: { functions, count, self } };
 }

@@ -1,4 +1,6 @@
 #include <inttypes.h>
+#include <stdio.h>
+#include <xhost/kit/inputs.h>
 #include <xhost/kit/names.h>
 #include <xhost/kit/strings.h>
 #include <xhost/symbols.h>
@@ -67,6 +69,30 @@ uint32_t xh_flame_number(xh_flame_names *names, uint32_t kind, uint32_t subject)
   return XH_NONE;
 }
 
+static void put_key_and_module(xh_output *out, const xh_host *host, const xh_flame_name *name) {
+  const xh_module *module = NULL;
+  if (name->kind == XH_FLAME_FUNCTION) {
+    const xh_function *function = xh_function_of(host, name->subject);
+    module = xh_symbols(host)->module(host, function->module);
+    xh_printf(out, "\"%" PRId32 "\",", function->id);
+  } else if (name->kind == XH_FLAME_THREAD) {
+    xh_printf(out, "\"%s\",", xh_thread_label(xh_thread_of(host, name->subject), true).text);
+  } else {
+    xh_put(out, name->kind == XH_FLAME_ALL ? "\"all\"," : "\"rest\",");
+  }
+  xh_put_script_json(out, module ? xh_file_name(module->path).bytes : "");
+}
+
+void xh_put_flame_keys(xh_output *out, const xh_flame_names *names) {
+  xh_put_char(out, '[');
+  for (size_t i = 0; i < names->list.count; i++) {
+    xh_put(out, i ? ",[" : "[");
+    put_key_and_module(out, names->host, &names->list.items[i]);
+    xh_put_char(out, ']');
+  }
+  xh_put_char(out, ']');
+}
+
 bool xh_put_flame_names(xh_output *out, const xh_flame_names *names) {
   xh_buffer fitted;
   xh_buffer_init(&fitted);
@@ -104,4 +130,28 @@ void xh_put_flame_unit(xh_output *out, const xh_host *host) {
   const xh_trace *trace = xh_trace_of(host);
   xh_printf(out, "{\"frequency\":%" PRIu64 ",\"sampled\":%s}", trace->frequency,
             trace->contents & XH_INPUT_SAMPLED ? "true" : "false");
+}
+
+static const char *kind_of(const xh_metric *metric) {
+  if (strcmp(metric->unit, XH_UNIT_TICKS) == 0 || strcmp(metric->unit, XH_UNIT_NANOSECONDS) == 0)
+    return "time";
+  return strcmp(metric->unit, XH_UNIT_BYTES) == 0 ? "bytes" : "count";
+}
+
+void xh_put_flame_metric(xh_output *out, const xh_host *host) {
+  const xh_metric *metric = xh_metric_of(host);
+  xh_printf(out, "{\"frequency\":%" PRIu64 ",\"sampled\":%s,\"kind\":\"%s\",\"metric\":",
+            xh_metric_frequency(host, metric),
+            xh_trace_of(host)->contents & XH_INPUT_SAMPLED ? "true" : "false", kind_of(metric));
+  xh_put_script_json(out, metric->name);
+  xh_put_char(out, '}');
+}
+
+xh_label xh_flame_amount_label(const xh_host *host, uint64_t amount) {
+  const xh_metric *metric = xh_metric_of(host);
+  xh_label figure = xh_weight_label(host, amount), label;
+  bool is_named = strcmp(kind_of(metric), "count") == 0 &&
+                  snprintf(label.text, sizeof label.text, "%s %s", figure.text, metric->name) <
+                      (int)sizeof label.text;
+  return is_named ? label : figure;
 }

@@ -53,6 +53,14 @@ export function byId(id) {
   return element;
 }
 
+/** @typedef {{kind: "figure" | "choices" | "warning" | "note", text: string}[]} Caption */
+
+/** @param {Caption} caption as xh_put_caption_json writes it */
+export function captionElement(caption) {
+  const lines = caption.map(({ kind, text }) => html("li", { class: `caption-${kind}` }, text));
+  return html("ul", { class: "caption-lines", "aria-label": "What this shows" }, ...lines);
+}
+
 export function embeddedData() {
   return JSON.parse(byId("data").textContent ?? "");
 }

@@ -2,8 +2,10 @@
 
 /**
  * @typedef {object} Unit
- * @property {number} frequency ticks per second; 0 if unknown
- * @property {boolean} sampled whether amounts count samples
+ * @property {number} frequency how many of a time make a second; 0 if unknown
+ * @property {boolean} sampled whether the figures are of samples, not of calls
+ * @property {"time" | "bytes" | "count"} [kind] without it, amounts are ticks or samples
+ * @property {string} [metric]
  */
 
 /** @param {number} count */
@@ -20,17 +22,45 @@ export function countOf(count, noun) {
 }
 
 /**
- * @param {Unit} unit
+ * Rounds as xh_time_label does, step for step.
+ * @param {{frequency: number}} unit
  * @param {number} ticks
  */
 export function timeText(unit, ticks) {
   if (!unit.frequency) return countOf(ticks, "tick");
   const units = ["ns", "µs", "ms", "s"];
-  let size = (ticks * 1e9) / unit.frequency;
+  let size = ticks * (1e9 / unit.frequency);
   let step = 0;
   for (; size >= 999.5 && step < units.length - 1; step++) size /= 1000;
   const isWhole = size >= 99.95 || (step === 0 && Number.isInteger(size));
-  return `${isWhole ? countText(size) : size.toFixed(size < 9.995 ? 2 : 1)} ${units[step]}`;
+  if (isWhole) return `${countText(size)} ${units[step]}`;
+  const decimals = Math.round(size * 100) < 1000 ? 2 : 1;
+  const rounded = Math.round(size * 10 ** decimals) / 10 ** decimals;
+  return `${rounded.toFixed(decimals)} ${units[step]}`;
+}
+
+/** @param {number} bytes */
+function sizeText(bytes) {
+  const units = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
+  let size = bytes;
+  let step = 0;
+  for (; size >= 1023.5; step++) size /= 1024;
+  return `${Number(size.toPrecision(size < 999.5 ? 3 : 4))} ${units[step]}`;
+}
+
+/** @param {Unit} unit */
+function kindOf(unit) {
+  return unit.kind ?? (unit.sampled ? "count" : "time");
+}
+
+/**
+ * An amount of the metric, for where a heading names that.
+ * @param {Unit} unit
+ * @param {number} amount
+ */
+export function figureText(unit, amount) {
+  if (kindOf(unit) === "time") return timeText(unit, amount);
+  return kindOf(unit) === "bytes" ? sizeText(amount) : countText(amount);
 }
 
 /**
@@ -38,7 +68,9 @@ export function timeText(unit, ticks) {
  * @param {number} amount
  */
 export function amountText(unit, amount) {
-  return unit.sampled ? countOf(amount, "sample") : timeText(unit, amount);
+  if (kindOf(unit) !== "count") return figureText(unit, amount);
+  const { metric = "samples" } = unit;
+  return metric === "samples" ? countOf(amount, "sample") : `${countText(amount)} ${metric}`;
 }
 
 /**

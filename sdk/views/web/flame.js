@@ -71,7 +71,7 @@ function visibleChildren(parent, least) {
   const width = narrow.reduce((sum, frame) => sum + frame.width, 0);
   if (width < least) return wide;
   const label = `${countOf(narrow.length, "frame")} too narrow to draw`;
-  const name = { label, full: label, colour: "remainder", isFunction: false };
+  const name = { label, full: label, colour: "remainder", key: "", module: "", isFunction: false };
   return [...wide, { ...narrow[0], name, width, children: [] }];
 }
 

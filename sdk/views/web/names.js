@@ -2,16 +2,23 @@
 import { html } from "./elements.js";
 
 /** @typedef {[label: string, full: string, colour: string]} NameData */
-/** @typedef {{label: string, full: string, colour: string, isFunction: boolean}} Name */
+/** @typedef {[key: string, module: string]} KeyData */
+/**
+ * @typedef {Record<"label" | "full" | "colour" | "key" | "module", string> & {isFunction: boolean}}
+ *   Name
+ */
 /** @typedef {Set<Name> | null} Matches null when nothing is searched for */
 
 /**
  * @param {NameData[]} data
+ * @param {KeyData[]} [keys] without them, a name is known by its place in the list
  * @returns {Name[]}
  */
-export function readNames(data) {
-  return data.map(([label, full, colour]) => {
-    return { label, full, colour, isFunction: colour !== "group" && colour !== "remainder" };
+export function readNames(data, keys) {
+  return data.map(([label, full, colour], index) => {
+    const [key, module] = keys?.[index] ?? [String(index), ""];
+    const isFunction = colour !== "group" && colour !== "remainder";
+    return { label, full, colour, key, module, isFunction };
   });
 }
 

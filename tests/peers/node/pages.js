@@ -107,7 +107,7 @@ async function showsDamage(page) {
 
 async function showsSamples(page) {
   assert.match(await text(page, "#summary"), /Samples30/);
-  assert.deepEqual(await texts(page, "#columns th"), ["Function", "Self", "Total"]);
+  assert.deepEqual(await texts(page, "#columns th"), ["Function", "Module", "Self", "Total"]);
   assert.deepEqual((await listed(page)).slice(0, 2), ["checksum", "parse"]);
   assert.equal(await page.locator("#layout figure > svg:visible").count(), 2);
 }
@@ -118,6 +118,24 @@ async function joinsNarrowFrames(page) {
 
 async function showsNothing(page) {
   assert.equal(await text(page, "#details h2"), "No calls");
+  assert.match(await text(page, "#summary"), /Trace.*Filtered/);
+  assert.match(await text(page, "#caption"), /Made with --include nothing/);
+}
+
+async function doubtsTheMap(page) {
+  assert.match(await text(page, "#summary"), /TraceWarnings/);
+  assert.match(await text(page, "#caption"), /Warning: .*other.yaml/);
+}
+
+async function followsTheMetric(page) {
+  assert.match(await text(page, "#summary"), /Samples10page-faults1,208/);
+  assert.equal((await texts(page, "#rows tr"))[0], "raredemo1,20099.3%1,20099.3%");
+  assert.match(await text(page, ".flame-status"), /1,208 page-faults/);
+}
+
+async function marksUnwoundCalls(page) {
+  assert.deepEqual(await texts(page, "#rows .name"), ["funwound", "main"]);
+  assert.match(await text(page, "#summary"), /Time in calls3.74 µs/);
 }
 
 const inTurn =
@@ -133,4 +151,7 @@ await browse([
   ["damaged.html", showsDamage],
   ["samples.html", showsSamples],
   ["empty.html", showsNothing],
+  ["wrong-map.html", doubtsTheMap],
+  ["uneven.html", followsTheMetric],
+  ["unwound.html", marksUnwoundCalls],
 ]);

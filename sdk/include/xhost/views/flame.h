@@ -4,6 +4,7 @@
 #define XHOST_VIEWS_FLAME_H
 
 #include <xhost/kit/map.h>
+#include <xhost/kit/units.h>
 #include <xhost/kit/vector.h>
 #include <xhost/kit/write.h>
 #include <xhost/results.h>
@@ -40,10 +41,17 @@ void xh_flame_names_init(xh_flame_names *names, const xh_host *host);
 uint32_t xh_flame_number(xh_flame_names *names, uint32_t kind, uint32_t subject);
 /* [[label, full name, colour], ...] */
 bool xh_put_flame_names(xh_output *out, const xh_flame_names *names);
+/* [[key, module], ...] in the same order. A key is the same in every run on the input. A module is
+ * its file's name, or empty. */
+void xh_put_flame_keys(xh_output *out, const xh_flame_names *names);
 void xh_flame_names_deinit(xh_flame_names *names);
 
-/* {"frequency": ..., "sampled": ...} */
+/* The unit of a tree from the results service: {"frequency": ..., "sampled": ...} */
 void xh_put_flame_unit(xh_output *out, const xh_host *host);
+/* The unit of xh_weighed_tree. It also has "metric", and "kind": "time", "bytes" or "count". */
+void xh_put_flame_metric(xh_output *out, const xh_host *host);
+/* As xh_weight_label, but a count says of what, as in "1,200 page-faults". Not escaped. */
+xh_label xh_flame_amount_label(const xh_host *host, uint64_t amount);
 
 typedef struct xh_flame_frame {
   uint64_t width;
@@ -64,7 +72,7 @@ typedef struct xh_flame {
   XH_VECTOR(xh_flame_frame) frames; /* parents first, from one frame that stands for all */
 } xh_flame;
 
-/* `nodes` is a tree from the results service. Call xh_flame_deinit even if this fails. */
+/* `nodes` is a tree of the shared results. Call xh_flame_deinit even if this fails. */
 bool xh_flame_init(xh_flame *flame, xh_flame_names *names, xh_array nodes);
 /* Fills `frames` with at most `limit` frames, which is 2 or more, of one thread or of all
  * (XH_NONE). All of the thread trees together have a frame for each thread. */
