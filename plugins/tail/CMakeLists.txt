@@ -1,1 +1,1 @@
-xhost_bundle_plugin(tail tail.c chance.c compare.c profiles.c show.c)
+xhost_bundle_plugin(tail tail.c json.c text.c)

@@ -1,9 +1,7 @@
 // The tail plugin: its options, and what it says about the strength of the evidence.
-#include "chance.h"
 #include "show.h"
 
 enum { FORMAT_TEXT, FORMAT_JSON };
-enum { ENOUGH_TAIL_CALLS = 5 };
 
 typedef struct state {
   const char *function;
@@ -11,7 +9,8 @@ typedef struct state {
   uint64_t top;
   uint32_t format;
   uint32_t keeps_one_offs;
-  profiles calls;
+  xh_wanted wanted;
+  xh_tail *tail;
 } state;
 
 static const xh_option options[] = {
@@ -30,121 +29,100 @@ static const xh_option options[] = {
 static int32_t start(void *opaque, const xh_host *host, xh_subscription *subscription) {
   (void)subscription;
   state *self = opaque;
-  profiles_init(&self->calls, host, &self->function);
-  return XH_OK;
+  self->wanted = (xh_wanted){.host = host,
+                             .option = "function",
+                             .names = xh_array_of(&self->function, 1, sizeof self->function)};
+  self->tail = xh_tail_create_wanted(&self->wanted);
+  return self->tail ? XH_OK : XH_FAILED;
 }
 
 static int32_t on_records(void *opaque, const xh_host *host, const xh_batch *batch) {
   (void)host;
-  return profiles_take(&((state *)opaque)->calls, batch->items);
+  return xh_tail_take(((state *)opaque)->tail, batch);
 }
 
-static void report_doubts(const findings *found) {
-  const xh_host *host = found->calls->host;
-  uint64_t tail_count = found->on_cpu.tail.calls + found->one_offs.tail.calls;
-  if (tail_count && tail_count < ENOUGH_TAIL_CALLS)
-    xh_report(host, XH_WARNING,
-              "the tail is only %u of %s calls, too few to tell a cause from chance; record more "
-              "calls, or lower --percentile",
-              (unsigned)tail_count, xh_count_label(found->calls->call_count).text);
-  if (found->is_scattered)
-    xh_report(
-        host, XH_WARNING, "the excess is scattered, so no one path explains the tail; %s",
-        found->calls->has_off_cpu
-            ? "interrupts or a busy machine look like this, and a higher --percentile may help"
-            : "pre-emption looks like this, and the input does not show it: record with "
-              "fewer threads than idle cores, or try a higher --percentile");
-  else if (total_share(&found->one_offs) > 0.5)
-    xh_report(host, XH_WARNING,
-              "%s of the excess is scattered over one-offs, which the ranking leaves out; stalls "
-              "and pre-emption look like this, so record again on a quieter machine",
-              xh_share_label(total_share(&found->one_offs), 1).text);
-}
-
-static size_t count_roots(const profiles *calls) {
+static size_t count_roots(const xh_tail_findings *findings) {
   size_t roots = 0;
-  for (size_t i = 0; i < calls->paths.count; i++)
-    roots += calls->paths.items[i].depth == 0;
+  XH_EACH (xh_tail_path, path, findings->paths)
+    roots += path->depth == 0;
   return roots;
 }
 
-static void report_choices(const profiles *calls, const char *name) {
-  size_t roots = count_roots(calls);
+static void report_choices(const xh_tail_findings *findings, const char *name) {
+  const xh_host *host = findings->host;
+  size_t roots = count_roots(findings);
   if (roots > 1)
-    xh_report(calls->host, XH_NOTE, "'%s' names %zu functions, whose calls are taken together",
-              name, roots);
-  if (calls->nested_count)
-    xh_report(calls->host, XH_NOTE, "recursive calls (%s) count as paths below the outermost",
-              xh_count_label(calls->nested_count).text);
-  if (calls->partial_count)
-    xh_report(calls->host, XH_NOTE, "open or clipped calls (%s) are left out",
-              xh_count_label(calls->partial_count).text);
+    xh_report(host, XH_NOTE, "'%s' names %zu functions, whose calls are taken together", name,
+              roots);
+  if (findings->nested_calls)
+    xh_report(host, XH_NOTE, "recursive calls (%s) count as paths below the outermost",
+              xh_count_label(findings->nested_calls).text);
+  if (findings->partial_calls)
+    xh_report(host, XH_NOTE, "open or clipped calls (%s) are left out",
+              xh_count_label(findings->partial_calls).text);
 }
 
-static bool is_off_cpu(const profiles *calls, const cause *its) {
-  return calls->paths.items[its->path].is_off_cpu;
-}
-
-static bool has_lead(const profiles *calls, const cause *its) {
-  (void)calls;
-  return its->leads;
-}
-
-static void keep_causes(const profiles *calls, comparison *result,
-                        bool (*is_kept)(const profiles *, const cause *)) {
-  size_t count = 0;
-  for (size_t i = 0; i < result->causes.count; i++)
-    if (is_kept(calls, &result->causes.items[i]))
-      result->causes.items[count++] = result->causes.items[i];
-  result->causes.count = count;
-}
-
-static int32_t explain(state *self, findings *found) {
-  profiles *calls = &self->calls;
-  comparison *one_offs = self->keeps_one_offs ? NULL : &found->one_offs;
-  if (compare_tail(calls, self->percentile, &found->on_cpu, one_offs) != XH_OK ||
-      (calls->has_off_cpu && compare_tail(calls, self->percentile, &found->off_cpu, NULL) != XH_OK))
-    return XH_FAILED;
-  keep_causes(calls, &found->one_offs, has_lead);
-  keep_causes(calls, &found->off_cpu, is_off_cpu);
-  found->is_scattered = is_scattered(&found->on_cpu, &found->one_offs);
-  report_choices(calls, self->function);
-  report_doubts(found);
-  bool is_written = self->format == FORMAT_JSON ? write_json(found) : write_text(found);
-  return is_written ? XH_OK : xh_out_of_memory(calls->host);
+static void report_doubts(const xh_tail_findings *findings, const char *name) {
+  const xh_host *host = findings->host;
+  const xh_tail_ranking *ranking = &findings->ranking;
+  xh_buffer doubt;
+  if (xh_put_tail_doubt(xh_buffer_init(&doubt), findings))
+    xh_report(host, XH_WARNING, "%s", xh_buffer_text(&doubt).bytes);
+  xh_buffer_deinit(&doubt);
+  if (findings->has_more_arguments)
+    xh_report(host, XH_WARNING, "only the first %u argument names are searched for values",
+              XH_TAIL_MOST_ARGUMENTS);
+  if (findings->unwound_calls)
+    xh_report(host, XH_WARNING, "calls without an exit (%s) are timed to the end of a caller",
+              xh_count_label(findings->unwound_calls).text);
+  if (findings->jumping_calls)
+    xh_report(host, XH_WARNING,
+              "'%s' ends in a tail call (%s times), whose time is not in its duration; choose its "
+              "caller, or build with -fno-optimize-sibling-calls",
+              name, xh_count_label(findings->jumping_calls).text);
+  if (ranking->causes.count && !path_at(findings, ranking->causes.items[0].path)->function)
+    xh_report(
+        host, XH_NOTE,
+        "the time after a tail call is that of the untraced code that it jumps to, and of the "
+        "caller up to its next traced call; -fno-optimize-sibling-calls tells them apart");
 }
 
 static int32_t finish(void *opaque, const xh_host *host) {
   state *self = opaque;
-  if (xh_check_wanted(&self->calls.wanted) != XH_OK)
+  if (xh_check_wanted(&self->wanted) != XH_OK)
     return XH_FAILED;
-  if (self->calls.call_count == 0)
+  const xh_tail_findings *findings =
+      xh_tail_explain(self->tail, self->percentile, self->keeps_one_offs);
+  if (!findings)
+    return XH_FAILED;
+  if (findings->calls == 0)
     return xh_fail(host, "'%s' has no whole call to compare: %s", self->function,
-                   self->calls.partial_count ? "all are open at the end, or clipped"
-                                             : "it is never entered, or the filters leave it out");
-  findings found = {.calls = &self->calls,
-                    .function = self->function,
-                    .percentile = self->percentile,
-                    .top = self->top,
-                    .off_cpu.counts_off_cpu = true};
-  if (count_roots(&self->calls) == 1)
-    found.function = xh_name_of(host, self->calls.paths.items[0].function);
-  int32_t status = explain(self, &found);
-  free(found.on_cpu.causes.items);
-  free(found.one_offs.causes.items);
-  free(found.off_cpu.causes.items);
-  return status;
+                   findings->partial_calls ? "all are open at the end, or clipped"
+                                           : "it is never entered, or the filters leave it out");
+  struct answer answer = {findings, self->function, self->percentile, self->top};
+  if (count_roots(findings) == 1)
+    answer.function = xh_name_of(host, path_at(findings, 0)->function);
+  report_choices(findings, self->function);
+  report_doubts(findings, self->function);
+  bool is_written =
+      (self->format == FORMAT_JSON ? write_json : write_text)(xh_primary_output(host), &answer);
+  return is_written ? XH_OK : xh_out_of_memory(host);
 }
 
-static void destroy(void *opaque) { profiles_deinit(&((state *)opaque)->calls); }
+static void destroy(void *opaque) {
+  state *self = opaque;
+  xh_tail_destroy(self->tail);
+  xh_wanted_deinit(&self->wanted);
+}
 
 static const xh_plugin plugin = {
     .head = XH_PLUGIN_HEAD("tail", state, "what makes a function's slowest calls slow"),
     .description = "Compares a function's slowest calls with the middle half of its calls, and "
-                   "ranks the call paths below it by their share of the excess self time.",
+                   "ranks the call paths below it by their share of the excess self time. It "
+                   "also names an argument's value that marks the slow calls.",
     .extensions = "txt|json",
     .options = XH_ARRAY(options),
-    .wants = XH_WANT_RECORDS | XH_WANT_BALANCED,
+    .wants = XH_TAIL_WANTS,
     .start = start,
     .on_records = on_records,
     .finish = finish,

@@ -1,7 +1,7 @@
 // A stall of the machine strikes a path as often as that path runs. So if stalls alone made the
 // tail, the number of tail calls that a path leads in would be binomial, with the path's share of
 // the time as its odds.
-#include "chance.h"
+#include "compare.h"
 #include <math.h>
 
 // How often stalls alone may make any of the paths stand out.
@@ -22,17 +22,17 @@ static double binomial_tail(uint64_t hits, uint64_t tries, double odds) {
   return sum;
 }
 
-static bool is_beyond_chance(const comparison *result, const cause *its) {
-  double odds = mean_per_call(its->exposure, result->exposure);
+static bool is_beyond_chance(const xh_tail_ranking *result, const xh_tail_cause *its) {
+  double odds = xh_tail_mean(its->exposure, result->exposure);
   return (double)its->leads > odds * (double)result->tail.calls &&
          binomial_tail(its->leads, result->tail.calls, odds) <
              false_alarms / (double)result->causes.count;
 }
 
-bool weigh_leads(comparison *result) {
+bool xh_tail_weigh_leads(xh_tail_ranking *result) {
   bool has_recurring_cause = false;
   for (size_t i = 0; i < result->causes.count; i++) {
-    cause *its = &result->causes.items[i];
+    xh_tail_cause *its = &result->causes.items[i];
     its->stands_out = is_beyond_chance(result, its);
     its->is_rare = its->leads * 4 < result->tail.calls;
     has_recurring_cause |= its->stands_out && its->leads > 1;
@@ -40,18 +40,20 @@ bool weigh_leads(comparison *result) {
   return has_recurring_cause;
 }
 
-bool is_scattered(const comparison *result, const comparison *one_offs) {
+bool xh_tail_is_scattered(const xh_tail_ranking *result, const xh_tail_ranking *one_offs) {
   if (result->causes.count == 0)
     return false;
   double like_typical = 0;
   double by_chance = 0;
   for (size_t i = 0; i < result->causes.count; i++) {
-    const cause *its = &result->causes.items[i];
-    like_typical += fmin(its->share, mean_per_call(its->typical.self, result->typical.self));
+    const xh_tail_cause *its = &result->causes.items[i];
+    like_typical += fmin(its->share, xh_tail_mean(its->typical.self, result->typical.self));
     if (!its->stands_out && its->leads * 2 < result->tail.calls + one_offs->tail.calls)
       by_chance += its->share;
   }
   double largest = result->causes.items[0].share;
-  return largest < 0.3 || (largest < 0.8 && like_typical > 0.4) || by_chance > 0.5 ||
+  if (largest * (1 - xh_tail_share(one_offs)) >= EXPLAINING_SHARE)
+    return false;
+  return largest < 0.3 || (largest < EXPLAINING_SHARE && like_typical > 0.4) || by_chance > 0.5 ||
          one_offs->tail.calls > result->tail.calls;
 }

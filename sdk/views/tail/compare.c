@@ -1,5 +1,4 @@
 #include "compare.h"
-#include "chance.h"
 #include <math.h>
 #include <xhost/kit/walk.h>
 
@@ -47,7 +46,7 @@ static uint64_t rank_at(uint64_t count, double percentile) {
   return count / all * millionths + count % all * millionths / all;
 }
 
-static void find_bounds(reader *from, double percentile, comparison *result) {
+static void find_bounds(reader *from, double percentile, xh_tail_ranking *result) {
   xh_map numbers = {0};
   XH_VECTOR(xh_value_count) durations = {0};
   while (read_call(from)) {
@@ -67,22 +66,17 @@ static void find_bounds(reader *from, double percentile, comparison *result) {
   free(durations.items);
 }
 
-// Where most calls take the same time, the percentile may be the median itself.
-static bool is_in_tail(const comparison *result, uint64_t duration) {
-  return duration >= result->threshold && duration > result->median;
-}
-
-static bool is_typical(const comparison *result, uint64_t duration) {
+static bool is_typical(const xh_tail_ranking *result, uint64_t duration) {
   return duration >= result->typical_min && duration <= result->typical_max &&
          !is_in_tail(result, duration);
 }
 
-static void add_call(presence *to, uint64_t self) {
+static void add_call(xh_tail_presence *to, uint64_t self) {
   to->calls++;
   to->self = xh_add_saturating(to->self, self);
 }
 
-static void add_other_calls(reader *from, comparison *result) {
+static void add_other_calls(reader *from, xh_tail_ranking *result) {
   while (read_call(from)) {
     if (is_in_tail(result, from->duration))
       continue;
@@ -91,7 +85,7 @@ static void add_other_calls(reader *from, comparison *result) {
     if (is_compared)
       add_call(&result->typical, from->duration);
     for (size_t i = 0; i < from->parts.count; i++) {
-      cause *its = &result->causes.items[from->parts.items[i].path];
+      xh_tail_cause *its = &result->causes.items[from->parts.items[i].path];
       its->exposure = xh_add_saturating(its->exposure, from->parts.items[i].self);
       if (is_compared)
         add_call(&its->typical, from->parts.items[i].self);
@@ -105,13 +99,12 @@ typedef struct leader {
   double excess;
 } leader;
 
-static leader find_leader(const reader *from, const comparison *result) {
+static leader find_leader(const reader *from, const xh_tail_ranking *result) {
   leader best = {XH_NONE, 0};
   for (size_t i = 0; i < from->parts.count; i++) {
     part spent = from->parts.items[i];
-    double excess =
-        (double)spent.self -
-        mean_per_call(result->causes.items[spent.path].typical.self, result->typical.calls);
+    double excess = (double)spent.self - xh_tail_mean(result->causes.items[spent.path].typical.self,
+                                                      result->typical.calls);
     if (excess > best.excess)
       best = (leader){spent.path, excess};
   }
@@ -120,19 +113,19 @@ static leader find_leader(const reader *from, const comparison *result) {
 
 // Less excess than a whole call takes is ordinary variation, and no stall. A path that takes most
 // of every call cannot stand out however often it leads, so it must also be rare.
-static bool is_one_off(const comparison *result, leader first) {
+static bool is_one_off(const xh_tail_ranking *result, leader first) {
   if (first.excess <= (double)result->median)
     return false;
-  const cause *its = &result->causes.items[first.path];
+  const xh_tail_cause *its = &result->causes.items[first.path];
   return its->is_rare && !its->stands_out;
 }
 
-static void add_tail_calls(reader *from, comparison *result, comparison *one_offs) {
+static void add_tail_calls(reader *from, xh_tail_ranking *result, xh_tail_ranking *one_offs) {
   while (read_call(from)) {
     if (!is_in_tail(result, from->duration))
       continue;
     leader first = find_leader(from, result);
-    comparison *to = one_offs && is_one_off(result, first) ? one_offs : result;
+    xh_tail_ranking *to = one_offs && is_one_off(result, first) ? one_offs : result;
     add_call(&to->tail, from->duration);
     for (size_t i = 0; i < from->parts.count; i++)
       add_call(&to->causes.items[from->parts.items[i].path].tail, from->parts.items[i].self);
@@ -142,8 +135,8 @@ static void add_tail_calls(reader *from, comparison *result, comparison *one_off
 }
 
 // Deals the tail calls out anew, now that it is known which paths lead by chance.
-static void set_one_offs_apart(reader *from, comparison *result, comparison *one_offs) {
-  result->tail = (presence){0};
+static void set_one_offs_apart(reader *from, xh_tail_ranking *result, xh_tail_ranking *one_offs) {
+  result->tail = (xh_tail_presence){0};
   *one_offs = *result;
   memset(&one_offs->causes, 0, sizeof one_offs->causes);
   if (!XH_EXTEND(one_offs->causes, result->causes.count)) {
@@ -151,8 +144,8 @@ static void set_one_offs_apart(reader *from, comparison *result, comparison *one
     return;
   }
   for (size_t i = 0; i < result->causes.count; i++) {
-    cause *its = &result->causes.items[i];
-    its->tail = (presence){0};
+    xh_tail_cause *its = &result->causes.items[i];
+    its->tail = (xh_tail_presence){0};
     its->leads = 0;
     one_offs->causes.items[i] = *its;
   }
@@ -160,12 +153,12 @@ static void set_one_offs_apart(reader *from, comparison *result, comparison *one
 }
 
 // Paths are numbered as the inputs first show them, which must not decide a tie.
-static bool place_by_name(const profiles *calls, cause *causes) {
+static bool place_by_name(const profiles *calls, xh_tail_cause *causes) {
   XH_VECTOR(xh_node) nodes = {0};
   if (!XH_EXTEND(nodes, calls->paths.count))
     return false;
   for (uint32_t i = 0; i < nodes.count; i++) {
-    call_path path = calls->paths.items[i];
+    xh_tail_path path = calls->paths.items[i];
     nodes.items[i] = (xh_node){.function = path.function, .thread = XH_NONE, .parent = path.parent};
     xh_link_node(nodes.items, i);
   }
@@ -178,19 +171,19 @@ static bool place_by_name(const profiles *calls, cause *causes) {
 }
 
 static int compare_causes(const void *left_item, const void *right_item) {
-  const cause *left = left_item, *right = right_item;
+  const xh_tail_cause *left = left_item, *right = right_item;
   int order = XH_COMPARE(right->excess, left->excess);
   return order ? order : XH_COMPARE(left->place, right->place);
 }
 
 // Returns the excess of all the calls together.
-static double rank_causes(comparison *result) {
+static double rank_causes(xh_tail_ranking *result) {
   size_t count = 0;
   for (uint32_t path = 0; path < result->causes.count; path++) {
-    cause its = result->causes.items[path];
+    xh_tail_cause its = result->causes.items[path];
     its.path = path;
-    its.excess = mean_per_call(its.tail.self, result->tail.calls) -
-                 mean_per_call(its.typical.self, result->typical.calls);
+    its.excess = xh_tail_mean(its.tail.self, result->tail.calls) -
+                 xh_tail_mean(its.typical.self, result->typical.calls);
     if (its.excess > 0)
       result->causes.items[count++] = its;
   }
@@ -204,20 +197,21 @@ static double rank_causes(comparison *result) {
   return total * (double)result->tail.calls;
 }
 
-static void rank_one_offs(comparison *one_offs, double other_excess) {
+static void rank_one_offs(xh_tail_ranking *one_offs, double other_excess) {
   double excess = rank_causes(one_offs);
   for (size_t i = 0; i < one_offs->causes.count; i++)
     one_offs->causes.items[i].share *= excess / (excess + other_excess);
 }
 
-int32_t compare_tail(profiles *calls, double percentile, comparison *result, comparison *one_offs) {
+int32_t xh_tail_compare(profiles *calls, tail_rule rule, xh_tail_ranking *result,
+                        xh_tail_ranking *one_offs) {
   if (!XH_EXTEND(result->causes, calls->paths.count) || !place_by_name(calls, result->causes.items))
     return xh_out_of_memory(calls->host);
-  reader from = {.calls = calls, .counts_off_cpu = result->counts_off_cpu};
-  find_bounds(&from, percentile, result);
+  reader from = {.calls = calls, .counts_off_cpu = rule.counts_off_cpu};
+  find_bounds(&from, rule.percentile, result);
   add_other_calls(&from, result);
   add_tail_calls(&from, result, NULL);
-  if (weigh_leads(result) && one_offs)
+  if (xh_tail_weigh_leads(result) && one_offs)
     set_one_offs_apart(&from, result, one_offs);
   free(from.parts.items);
   double excess = rank_causes(result);

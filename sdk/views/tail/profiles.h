@@ -2,18 +2,8 @@
 #ifndef TAIL_PROFILES_H
 #define TAIL_PROFILES_H
 
+#include "arguments.h"
 #include <xhost/kit/map.h>
-#include <xhost/kit/spool.h>
-#include <xhost/kit/wanted.h>
-#include <xhost/xhost.h>
-
-// A call path that starts at the chosen function, on whatever thread and below whatever caller.
-typedef struct call_path {
-  uint32_t parent; // XH_NONE for the chosen function itself
-  uint32_t function;
-  uint32_t depth;
-  bool is_off_cpu;
-} call_path;
 
 // The self time that one call of the chosen function spent on one path.
 typedef struct part {
@@ -24,12 +14,16 @@ typedef struct part {
 
 typedef struct profiles {
   const xh_host *host;
-  xh_wanted wanted;
-  XH_VECTOR(call_path) paths;
+  xh_wanted *wanted; // or NULL, and then `function` is the chosen one
+  uint32_t function;
+  XH_VECTOR(xh_tail_path) paths;
   xh_spool parts; // of part; which calls are the tail is known only at the end
+  argument_log arguments;
   uint64_t call_count;
   uint64_t partial_count; // these have no parts
   uint64_t nested_count;  // these are paths below an outermost call
+  uint64_t jumping_count;
+  uint64_t unwound_count;
   bool has_off_cpu;
 
   xh_map path_numbers;  // by parent path and function
@@ -39,10 +33,9 @@ typedef struct profiles {
   XH_VECTOR(struct followed_thread) threads;
 } profiles;
 
-// `name` must outlive the profiles.
-void profiles_init(profiles *self, const xh_host *host, const xh_string *name);
+void xh_tail_profiles_init(profiles *self, const xh_host *host);
 // XH_OK or XH_FAILED. The records are balanced.
-int32_t profiles_take(profiles *self, xh_array records);
-void profiles_deinit(profiles *self);
+int32_t xh_tail_profiles_take(profiles *self, const xh_batch *batch);
+void xh_tail_profiles_deinit(profiles *self);
 
 #endif
