@@ -1,33 +1,19 @@
 #include "perf/files.h"
 
-#include <stdio.h>
+#include <sys/utsname.h>
 #include <xhost/kit/feed.h>
-
-build_id build_id_of(const uint8_t *bytes, size_t size) {
-  static const uint8_t none[BUILD_ID_SIZE];
-  build_id id = {{0}};
-  if (size > BUILD_ID_SIZE || memcmp(bytes, none, size) == 0)
-    return id;
-  for (size_t i = 0; i < size; i++)
-    snprintf(id.text + 2 * i, 3, "%02x", bytes[i]);
-  return id;
-}
-
-static bool starts_with(xh_text text, const char *prefix) {
-  return text.size >= strlen(prefix) && memcmp(text.bytes, prefix, strlen(prefix)) == 0;
-}
 
 bool is_file_name(xh_text name) {
   static const char *const memory[] = {"//",     "/anon_hugepage", "/dev/zero", "/SYSV",
                                        "[heap]", "[stack",         "[anon"};
   for (size_t i = 0; i < sizeof memory / sizeof *memory; i++)
-    if (starts_with(name, memory[i]))
+    if (text_starts_with(name, memory[i]))
       return false;
   return name.size > 0;
 }
 
 uint32_t files_find(file_table *files, xh_text path, build_id id) {
-  if (starts_with(path, KERNEL_IMAGE)) // the name of a symbol follows
+  if (text_starts_with(path, KERNEL_IMAGE)) // the name of a symbol follows
     path.size = strlen(KERNEL_IMAGE);
   uint32_t path_number = xh_strings_number(&files->paths, path.bytes, path.size);
   uint32_t id_number = xh_strings_number(&files->ids, id.text, strlen(id.text));
@@ -39,7 +25,7 @@ uint32_t files_find(file_table *files, xh_text path, build_id id) {
     files->all.items[files->all.count++] =
         (mapped_file){.path = files->paths.texts.items[path_number].bytes,
                       .id = id,
-                      .is_kernel_image = starts_with(path, KERNEL_IMAGE)};
+                      .is_kernel_image = text_starts_with(path, KERNEL_IMAGE)};
   return index;
 }
 
@@ -68,27 +54,94 @@ bool files_add_build_id(file_table *files, uint16_t misc, cursor entry) {
   return true;
 }
 
-const mapped_file *files_open(file_table *files, uint32_t file) {
+void files_learn_host(file_table *files, xh_text name) {
+  struct utsname here;
+  files->names_this_host = uname(&here) == 0 && text_is(name, here.nodename);
+  files->is_from_elsewhere = !files->names_this_host;
+}
+
+void files_learn_release(file_table *files, xh_text release) {
+  struct utsname here;
+  files->names_this_release = uname(&here) == 0 && text_is(release, here.release);
+}
+
+// Where the recording lists none, this machine's kernel stands for the one that made it.
+static build_id id_to_seek(const file_table *files, const mapped_file *file) {
+  if (file->id.text[0] || !files_are_local(files))
+    return file->id;
+  if (file->kind == FILE_KERNEL_MODULE)
+    return running_module_id("", kernel_module_named_by(file->path).text);
+  if (file->kind == FILE_KERNEL)
+    return running_kernel_id("");
+  return file->kind == FILE_VDSO ? running_vdso_id() : file->id;
+}
+
+// Every offset becomes the address that is `shift` higher.
+static xh_array whole_segment(file_table *files, uint64_t shift) {
+  xh_segment whole = {0, UINT64_MAX, shift};
+  const xh_segment *kept = arena_copy(&files->kept, &whole, sizeof whole);
+  if (!kept)
+    xh_feed_report(files->feed, XH_ERROR, XH_NO_PLACE, "out of memory");
+  return xh_array_of(kept, kept != NULL, sizeof whole);
+}
+
+// The kernel moves as a whole at each boot. An ELF file without symbols begins with its code.
+static uint64_t kernel_shift(const file_table *files, const mapped_file *kernel) {
   const xh_feed *feed = files->feed;
+  uint64_t address = files->kernel.address;
+  if (feed->find_symbol(feed, kernel->module, files->kernel.symbol, &address) != XH_OK &&
+      kernel->segments.count)
+    address = XH_AT(xh_segment, kernel->segments, 0)->address;
+  return address - files->kernel.address;
+}
+
+static uint32_t find_module(const file_table *files, const mapped_file *file) {
+  const xh_feed *feed = files->feed;
+  xh_extent function = {.code_size = UINT32_MAX, .name = file->path};
+  if (file->kind == FILE_KERNEL_FUNCTION)
+    return feed->listed_module(feed, "[bpf]", xh_array_of(&function, 1, sizeof function));
+  build_id id = id_to_seek(files, file);
+  return feed->module(feed, file->path, id.text[0] ? id.text : NULL);
+}
+
+static void warn_if_unchecked(file_table *files, const mapped_file *file) {
+  bool is_used = file->kind == FILE_JIT ? file->module : file->segments.count;
+  if (!is_used || !files->is_from_elsewhere || file->id.text[0] || files->has_warned)
+    return;
+  files->has_warned = true;
+  xh_feed_report(files->feed, XH_WARNING, XH_NO_PLACE,
+                 "it comes from another host and has no build id for %s, so the file that is "
+                 "used here may be another %s",
+                 file->path,
+                 file->kind == FILE_JIT ? "process's" : "build; record with --buildid-mmap");
+}
+
+const mapped_file *files_open(file_table *files, uint32_t file) {
   mapped_file *its = &files->all.items[file];
-  if (!its->is_open) {
-    its->is_open = true;
-    its->module = feed->module(feed, its->path, its->id.text[0] ? its->id.text : NULL);
-    its->segments = feed->segments(feed, its->module);
-    if (files->is_from_elsewhere && !its->id.text[0] && its->segments.count && !files->has_warned) {
-      files->has_warned = true;
-      xh_feed_report(feed, XH_WARNING, XH_NO_PLACE,
-                     "it comes from another host and has no build id for %s, so the file that is "
-                     "used here may be another build; record with --buildid-mmap",
-                     its->path);
-    }
-  }
+  if (its->is_open)
+    return its;
+  its->is_open = true;
+  its->module = find_module(files, its);
+  its->segments = files->feed->segments(files->feed, its->module);
+  warn_if_unchecked(files, its);
+  if (its->kind == FILE_KERNEL)
+    files->kernel.shift = kernel_shift(files, its);
+  if (its->kind != FILE_PLAIN && its->kind != FILE_VDSO)
+    its->segments = whole_segment(files, its->kind == FILE_KERNEL ? files->kernel.shift : 0);
   return its;
 }
 
+// A listing from another boot says nothing about these.
 uint32_t files_unplaced_kernel(file_table *files) {
-  if (!files->unplaced_kernel)
-    files->unplaced_kernel = files->feed->module(files->feed, "[kernel]", NULL);
+  const xh_feed *feed = files->feed;
+  if (files->unplaced_kernel)
+    return files->unplaced_kernel;
+  if (files->kernel.symbol)
+    files_open(files, files->kernel.file);
+  files->unplaced_kernel =
+      files->kernel.shift
+          ? feed->listed_module(feed, "[kernel]", xh_array_of(NULL, 0, sizeof(xh_extent)))
+          : feed->module(feed, "[kernel]", NULL);
   return files->unplaced_kernel;
 }
 
@@ -97,4 +150,5 @@ void files_deinit(file_table *files) {
   xh_strings_deinit(&files->paths);
   xh_strings_deinit(&files->ids);
   xh_map_deinit(&files->by_path_and_id);
+  arena_deinit(&files->kept);
 }
