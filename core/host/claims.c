@@ -110,3 +110,8 @@ void claims_deinit(claim_list *list) {
   free(list->claims.items);
   arena_deinit(&list->text);
 }
+
+bool is_readable_once(const char *path) {
+  struct stat status;
+  return strcmp(path, "-") == 0 || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode));
+}

@@ -29,6 +29,8 @@ bool claim_input(claim_list *list, const char *path, failure *error);
 bool claim_output(claim_list *list, const char *path, const char *writer, failure *error);
 void claims_deinit(claim_list *list);
 
+bool is_readable_once(const char *path);
+
 /* The absolute path, without links, of a file that need not exist yet. Free it. NULL sets errno. */
 char *real_path_of(const char *path);
 

@@ -11,7 +11,7 @@
 
 #define ERASE_LINE "\r\033[K"
 
-enum { BAR_WIDTH = 24, SUBJECT_WIDTH = 32, MOST_NOTICES = 40 };
+enum { BAR_WIDTH = 24, SUBJECT_WIDTH = 32, MOST_KEPT = 1 << 14, MOST_LISTED = 40 };
 
 typedef struct kept_notice {
   const char *speaker;
@@ -22,8 +22,7 @@ typedef struct kept_notice {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static bool hides_warnings;
 static bool shows_bar;
-static kept_notice kept[MOST_NOTICES];
-static size_t kept_count;
+static XH_VECTOR(kept_notice) kept;
 static bool has_dropped_notices;
 
 static void print(xh_buffer *line, bool is_bar) {
@@ -36,10 +35,11 @@ static void print(xh_buffer *line, bool is_bar) {
 
 static void keep(const char *speaker, uint32_t level, const char *text) {
   pthread_mutex_lock(&lock);
-  char *copy = kept_count < MOST_NOTICES ? strdup(text) : NULL;
-  if (copy)
-    kept[kept_count++] = (kept_notice){speaker, level, copy};
-  has_dropped_notices |= !copy;
+  char *copy = kept.count < MOST_KEPT ? strdup(text) : NULL;
+  if (!copy || !XH_PUSH(kept, (kept_notice){speaker, level, copy})) {
+    has_dropped_notices = true;
+    free(copy);
+  }
   pthread_mutex_unlock(&lock);
 }
 
@@ -92,21 +92,46 @@ void console_install(void) { message_listen((listener){hear, follow}); }
 
 void console_set_quiet(bool is_quiet) { hides_warnings = is_quiet; }
 
-bool console_list_notices(const char *speaker, notice_list *notices) {
+size_t console_notice_count(void) {
+  pthread_mutex_lock(&lock);
+  size_t count = kept.count;
+  pthread_mutex_unlock(&lock);
+  return count;
+}
+
+static bool is_listed(const notice_list *notices, const char *text) {
+  for (size_t i = 0; i < notices->count; i++)
+    if (strcmp(notices->items[i].text, text) == 0)
+      return true;
+  return false;
+}
+
+bool console_list_notices(const char *speaker, notice_span span, notice_list *notices) {
   static const xh_notice more = {XH_WARNING, 0, "the run gave more warnings or notes than these"};
   notices->count = 0;
+  if (!XH_RESERVE(*notices, (size_t)MOST_LISTED + 1))
+    return false;
   pthread_mutex_lock(&lock);
-  bool has_room = true;
-  for (size_t i = 0; has_room && i < kept_count; i++)
-    if (!kept[i].speaker || kept[i].speaker == speaker)
-      has_room = XH_PUSH(*notices, (xh_notice){kept[i].level, 0, kept[i].text});
-  has_room = has_room && (!has_dropped_notices || XH_PUSH(*notices, more));
+  bool has_more = has_dropped_notices;
+  for (size_t i = span.first; i < span.end && i < kept.count; i++) {
+    const kept_notice *notice = &kept.items[i];
+    if ((notice->speaker && notice->speaker != speaker) || is_listed(notices, notice->text))
+      continue;
+    has_more |= notices->count == MOST_LISTED;
+    if (notices->count < MOST_LISTED)
+      notices->items[notices->count++] = (xh_notice){notice->level, 0, notice->text};
+  }
   pthread_mutex_unlock(&lock);
-  return has_room;
+  if (has_more)
+    notices->items[notices->count++] = more;
+  return true;
 }
 
 void console_forget_notices(void) {
-  while (kept_count)
-    free(kept[--kept_count].text);
+  while (kept.count)
+    free(kept.items[--kept.count].text);
+  free(kept.items);
+  kept.items = NULL;
+  kept.capacity = 0;
   has_dropped_notices = false;
 }

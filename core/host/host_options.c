@@ -11,7 +11,7 @@ static const xh_option options[] = {
      .flags = XH_OPTION_REPEATS | XH_OPTION_BINARY, .values = "FILE",
      .help = "where names come from: an ELF file, a YAML map, an nm listing or a folder of ELF "
              "files; N=FILE for XRay object N"},
-    {OPTION("symfs", XH_INPUT_PATH, symfs), .values = "DIR",
+    {OPTION("symfs", XH_INPUT_PATH, symfs), .flags = XH_OPTION_BINARY, .values = "DIR",
      .help = "look for the recorded files under this folder, as if it were the root"},
     {OPTION("config", XH_INPUT_PATH, config), .values = "FILE",
      .help = "take the run from an INI file; the command line overrides it"},

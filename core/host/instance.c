@@ -97,7 +97,7 @@ static bool make_workers(instance *self, unsigned count) {
 void instance_start(instance *self, struct analysis *analysis) {
   const xh_plugin *plugin = &self->loaded->plugin;
   xh_subscription subscription = {sizeof subscription, plugin->wants, plugin->needs, 0};
-  self->view = (host_view){services_host(), self, analysis, 0, NULL};
+  self->view = (host_view){services_host(), self, analysis, .notices = {0, SIZE_MAX}};
   const char *outer = signals_blame(self->label);
   int32_t status =
       plugin->start ? plugin->start(self->state, &self->view.host, &subscription) : XH_OK;

@@ -19,7 +19,8 @@ typedef struct host_view {
   instance *owner;
   struct analysis *analysis;
   uint32_t wants;
-  char *path; /* of the input, in an analysis of a single one */
+  notice_span notices;
+  arena text; /* for an analysis that the plugin asked for */
 } host_view;
 
 typedef enum instance_phase {
@@ -35,6 +36,7 @@ struct instance {
   void *state;       /* with its options stored */
   const host_options *options;
   claim_list *claims;
+  struct loader *loader;
 
   host_view view;
   uint32_t needs;

@@ -4,6 +4,7 @@
 #include "base/read_files.h"
 #include "host/console.h"
 #include "host/folders.h"
+#include "host/input_folders.h"
 #include "host/options.h"
 #include "host/settings.h"
 #include "host/values.h"
@@ -51,7 +52,8 @@ static bool add_instance(struct job *job, const plan_step *step, failure *error)
                     .label = unique_label(job, step->label ? step->label : loaded->head.name),
                     .state = calloc(1, loaded->output_offset + sizeof(const char *)),
                     .options = &job->options,
-                    .claims = &job->claims};
+                    .claims = &job->claims,
+                    .loader = job->loader};
   if (!added.label || !added.state || !XH_PUSH(job->instances, added)) {
     free(added.state);
     return fail_memory(error);
@@ -111,14 +113,20 @@ bool job_prepare(struct job *job, const struct plan *plan, struct loader *loader
          (job->instances.count || add_instance(job, &(plan_step){.plugin = "account"}, error));
 }
 
+// Such a folder may well hold the outputs too. The files that are read there are noted one by one.
+static bool is_folder_of_binaries(const xh_option *option, const char *path) {
+  struct stat status;
+  return option->flags & XH_OPTION_BINARY && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
 static bool claim_inputs(struct job *job, xh_array options, const void *state, failure *error) {
   XH_EACH (xh_option, option, options) {
-    // A folder that stands for a machine's root may well hold the outputs.
-    if (option->type != XH_INPUT_PATH || option == option_named(host_option_table(), "symfs"))
+    if (option->type != XH_INPUT_PATH)
       continue;
     xh_array paths = value_texts(option, state);
     XH_EACH (xh_string, path, paths) {
-      if (!claim_input(&job->claims, *path + object_prefix_length(option, *path), error))
+      const char *file = *path + object_prefix_length(option, *path);
+      if (!is_folder_of_binaries(option, file) && !claim_input(&job->claims, file, error))
         return false;
     }
   }
@@ -157,11 +165,6 @@ static bool open_outputs(struct job *job, failure *error) {
   return true;
 }
 
-static bool is_readable_once(const char *path) {
-  struct stat status;
-  return strcmp(path, "-") == 0 || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode));
-}
-
 static struct analysis *open_inputs(struct job *job, failure *error) {
   host_options options = job->options;
   size_t separate_readers = 0;
@@ -178,6 +181,9 @@ static struct analysis *open_inputs(struct job *job, failure *error) {
   }
   analysis_settings settings =
       settings_from(&options, sources_catalogue(&job->sources), XH_VIEW(job->choices));
+  for (size_t i = 0; i < job->instances.count; i++)
+    if (job->instances.items[i].loaded->plugin.wants & XH_WANT_LIVE)
+      settings.inputs.pace = AS_IT_ARRIVES;
   return analysis_create(&settings, error);
 }
 
@@ -235,7 +241,8 @@ int job_run(struct job *job) {
     take_default_input(&job->options);
   if (job->options.inputs.count == 0)
     (void)fail_usage(&error, "no input is named: give a trace file, or - for standard input");
-  else if (claim_files(job, &error) && (job->analysis = open_inputs(job, &error)) &&
+  else if (input_folders_expand(&job->options.inputs, job->loader, &job->text, &error) &&
+           claim_files(job, &error) && (job->analysis = open_inputs(job, &error)) &&
            open_outputs(job, &error) && start_and_read(job, job->analysis, &error))
     return finish(job);
   return error.has_failed ? report_failure(&error) : STATUS_USAGE;

@@ -1,11 +1,6 @@
 #include "host/services.h"
 
 #include "base/read_files.h"
-#include "base/signals.h"
-#include "base/sized.h"
-#include "host/settings.h"
-
-#include <xhost/compare.h>
 
 static struct analysis *analysis_of(const xh_host *host) { return view_of(host)->analysis; }
 
@@ -19,8 +14,9 @@ static void report(const xh_host *host, uint32_t level, const char *text) {
 static xh_array notices(const xh_host *host) {
   static const xh_notice lost[] = {{XH_WARNING, 0, "memory ran out for the run's warnings"}};
   instance *owner = view_of(host)->owner;
-  return console_list_notices(owner->label, &owner->notices) ? XH_VIEW(owner->notices)
-                                                             : (xh_array)XH_ARRAY(lost);
+  return console_list_notices(owner->label, view_of(host)->notices, &owner->notices)
+             ? XH_VIEW(owner->notices)
+             : (xh_array)XH_ARRAY(lost);
 }
 
 static const xh_diagnostics_service diagnostics_service = {sizeof diagnostics_service, 0, report,
@@ -99,71 +95,6 @@ static xh_array weighed_tree(const xh_host *host, uint32_t which, uint32_t metri
 
 static const xh_weights_service weights_service = {sizeof weights_service, 0, metrics,
                                                    weighed_stats, weighed_tree};
-
-static xh_array inputs(const xh_host *host) { return view_of(host)->owner->options->inputs; }
-
-static bool is_always_alive(void *context) { return context != NULL; }
-
-static bool run_separately(host_view *view, const xh_analysis_request *request, failure *error) {
-  const instance *owner = view->owner;
-  host_options options = *owner->options;
-  options.inputs = xh_array_of(&view->path, 1, sizeof view->path);
-  if (request->binaries.count)
-    options.binaries = request->binaries;
-  options.keep_going |= (request->flags & XH_ANALYSE_KEEP_GOING) != 0;
-  options.deduce_sibling_calls |= (request->flags & XH_ANALYSE_DEDUCE_SIBLING_CALLS) != 0;
-  const analysis_settings *common = &owner->view.analysis->settings;
-  analysis_settings settings = settings_from(&options, common->inputs.sources, common->choices);
-  subscriber reader = {.wants = view->wants, .context = view, .is_alive = is_always_alive};
-  return ((view->path = strdup(request->path)) || fail_memory(error)) &&
-         (view->analysis = analysis_create(&settings, error)) &&
-         analysis_can_feed(view->analysis, "it", view->wants, request->needs, error) &&
-         analysis_run(view->analysis, xh_array_of(&reader, 1, sizeof reader), error);
-}
-
-static const xh_host *analyse(const xh_host *host, const xh_analysis_request *given) {
-  instance *owner = view_of(host)->owner;
-  xh_analysis_request request;
-  copy_sized(&request, sizeof request, given, given->size);
-  failure error = {0};
-  host_view *view = calloc(1, sizeof *view);
-  if (!view || !XH_PUSH(owner->analyses, view)) {
-    free(view);
-    report(host, XH_ERROR, "out of memory");
-    return NULL;
-  }
-  *view = (host_view){services_host(), owner, NULL,
-                      request.wants & ~(WANT_ANY_STREAM | WANT_ANY_FORM), NULL};
-  const char *outer = signals_blame(NULL);
-  bool has_run = run_separately(view, &request, &error);
-  signals_blame(outer);
-  if (has_run)
-    return &view->host;
-  instance_report(owner, &error);
-  owner->has_bad_usage |= error.is_usage;
-  services_release(owner, view);
-  return NULL;
-}
-
-void services_release(instance *owner, const host_view *view) {
-  for (size_t i = 0; i < owner->analyses.count; i++) {
-    host_view *kept = owner->analyses.items[i];
-    if (kept != view)
-      continue;
-    owner->analyses.items[i] = owner->analyses.items[--owner->analyses.count];
-    analysis_destroy(kept->analysis);
-    free(kept->path);
-    free(kept);
-    return;
-  }
-}
-
-static void release(const xh_host *host, const xh_host *released) {
-  services_release(view_of(host)->owner, view_of(released));
-}
-
-static const xh_compare_service compare_service = {sizeof compare_service, 0, inputs, analyse,
-                                                   release};
 
 static const void *find_service(const xh_host *host, const char *id) {
   (void)host;

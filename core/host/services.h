@@ -4,9 +4,12 @@
 
 #include "host/instance.h"
 
+#include <xhost/compare.h>
+
 xh_host services_host(void);
 
 extern const xh_symbols_service symbols_service;
+extern const xh_compare_service compare_service;
 
 /* Frees one of the instance's analyses of single inputs. */
 void services_release(instance *owner, const host_view *view);

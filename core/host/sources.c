@@ -6,6 +6,7 @@
 #include "xray/advice.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 extern const xh_source xray_basic_source;
 extern const xh_source xray_fdr_source;
@@ -82,12 +83,7 @@ static const char *why_unclaimed(const xh_probe *probe) {
 
 // Sources that the user named are asked first, then the built-in ones. Those in the plugin folders
 // are loaded only if none of these is sure.
-static const xh_source *choose(void *context, const xh_probe *probe, failure *error) {
-  struct loader *loader = ((source_list *)context)->loader;
-  if (probe->head_size == 0 && !(probe->flags & XH_PROBE_DIRECTORY)) {
-    (void)fail(error, "it is empty; was the program killed before it wrote its trace?");
-    return NULL;
-  }
+static choice best_source(struct loader *loader, const xh_probe *probe) {
   choice best = {NULL, XH_PROBE_NO};
   ask_loaded(&best, loader, probe);
   for (size_t i = 0; i < built_in_sources().count; i++)
@@ -96,6 +92,26 @@ static const xh_source *choose(void *context, const xh_probe *probe, failure *er
     loader_load_all(loader);
     ask_loaded(&best, loader, probe);
   }
+  return best;
+}
+
+const xh_source *sources_recognise(struct loader *loader, const char *path, int32_t least_score) {
+  struct stat status;
+  failure ignored = {0};
+  bool is_at_rest = stat(path, &status) == 0 && strcmp(path, "-") != 0 &&
+                    (S_ISDIR(status.st_mode) || (S_ISREG(status.st_mode) && status.st_size));
+  input_file *file = is_at_rest ? input_file_open(path, &ignored) : NULL;
+  choice best = file ? best_source(loader, input_file_probe(file)) : (choice){0};
+  input_file_close(file);
+  return best.score >= least_score ? best.source : NULL;
+}
+
+static const xh_source *choose(void *context, const xh_probe *probe, failure *error) {
+  if (probe->head_size == 0 && !(probe->flags & XH_PROBE_DIRECTORY)) {
+    (void)fail(error, "it is empty; was the program killed before it wrote its trace?");
+    return NULL;
+  }
+  choice best = best_source(((source_list *)context)->loader, probe);
   if (!best.source)
     (void)fail(error, "%s", why_unclaimed(probe));
   return best.source;

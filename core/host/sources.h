@@ -18,6 +18,8 @@ xh_array built_in_sources(void);
 const xh_source *sources_at(const struct loader *loader, size_t index);
 /* A source's option of this name, or NULL. It loads all plugins unless one is found before. */
 const xh_option *sources_find_option(struct loader *loader, const char *name);
+/* The source that gives a file or folder at least this score, or NULL. It reads no pipe. */
+const xh_source *sources_recognise(struct loader *loader, const char *path, int32_t least_score);
 
 /* Keeps a setting of one of those options. */
 bool sources_add_setting(source_list *sources, setting given, failure *error);

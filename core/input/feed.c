@@ -12,6 +12,12 @@ static int64_t read_next(const xh_feed *feed, void *buffer, uint64_t size) {
   return count;
 }
 
+static int64_t read_some(const xh_feed *feed, void *buffer, uint64_t size) {
+  int64_t count;
+  IN_INPUT(feed, count = input_file_read_some(state_of(feed)->file, buffer, size, error));
+  return count;
+}
+
 static int64_t read_at(const xh_feed *feed, uint64_t offset, void *buffer, uint64_t size) {
   int64_t count;
   IN_INPUT(feed, count = input_file_read_at(state_of(feed)->file, offset, buffer, size, error));
@@ -95,16 +101,20 @@ static uint32_t thread(const xh_feed *feed, int64_t process_id, int64_t thread_i
 }
 
 static void name_thread(const xh_feed *feed, uint32_t index, const char *name) {
-  IN_INPUT(feed, threads_name(&set_of(feed)->threads, index, name, reader_of(feed)->index, error));
+  if (!set_of(feed)->has_final_names)
+    IN_INPUT(feed,
+             threads_name(&set_of(feed)->threads, index, name, reader_of(feed)->index, error));
 }
 
 static void name_process(const xh_feed *feed, int64_t process_id, const char *name) {
-  IN_INPUT(feed, threads_name_process(&set_of(feed)->threads, process_id, name,
-                                      reader_of(feed)->index, error));
+  if (!set_of(feed)->has_final_names)
+    IN_INPUT(feed, threads_name_process(&set_of(feed)->threads, process_id, name,
+                                        reader_of(feed)->index, error));
 }
 
 void feed_offer_basics(xh_feed *feed) {
   feed->read = read_next;
+  feed->read_some = read_some;
   feed->read_at = read_at;
   feed->length = length;
   feed->report = report;

@@ -6,16 +6,21 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <xhost/kit/units.h>
 
 enum { HEAD_CAPACITY = 1 << 16, COPY_CAPACITY = 1 << 18, PIPE_CAPACITY = 1 << 20 };
+enum { HEAD_PATIENCE = 200 };
 
 struct input_file {
   int descriptor;
   bool is_pipe;
+  bool is_stream; // a pipe or socket, and not a file that the shell has opened
+  bool is_live;
   bool is_seekable;
   bool was_cut;
   unpacker *packed;
@@ -43,8 +48,28 @@ static int64_t read_onward(input_file *file, void *buffer, size_t size, failure 
   return count;
 }
 
+// Waits for the first byte, and for each further one only so many milliseconds.
+static int64_t read_arrived(input_file *file, char *buffer, size_t size, int patience,
+                            failure *error) {
+  struct pollfd waiting = {.fd = file->descriptor, .events = POLLIN};
+  size_t total = 0;
+  while (total < size && poll(&waiting, 1, total ? patience : -1) != 0) {
+    ssize_t count = read(file->descriptor, buffer + total, size - total);
+    if (count == 0)
+      break;
+    if (count < 0 && errno != EINTR && errno != EAGAIN) {
+      (void)fail(error, "%s", strerror(errno));
+      return -1;
+    }
+    total += count > 0 ? (size_t)count : 0;
+  }
+  return (int64_t)total;
+}
+
 static bool read_head(input_file *file, failure *error) {
-  int64_t count = read_onward(file, file->head, HEAD_CAPACITY, error);
+  int64_t count = file->is_live
+                      ? read_arrived(file, (char *)file->head, HEAD_CAPACITY, HEAD_PATIENCE, error)
+                      : read_onward(file, file->head, HEAD_CAPACITY, error);
   if (count > 0 && is_packed(file->head, (size_t)count)) {
     file->is_seekable = false;
     file->packed = unpacker_create(file->descriptor, file->head, (size_t)count, error);
@@ -72,6 +97,8 @@ static bool attach(input_file *file, const char *path, failure *error) {
   if (isatty(file->descriptor))
     return fail(error, "this is a terminal; name a trace file, or pipe one in");
   file->is_pipe = is_standard_input || !S_ISREG(status.st_mode);
+  file->is_stream = !S_ISREG(status.st_mode);
+  file->is_live &= file->is_stream;
   file->is_seekable = S_ISREG(status.st_mode) && lseek(file->descriptor, 0, SEEK_CUR) == 0;
   file->length = file->is_seekable ? (uint64_t)status.st_size : 0;
   if (S_ISFIFO(status.st_mode))
@@ -80,7 +107,13 @@ static bool attach(input_file *file, const char *path, failure *error) {
 }
 
 input_file *input_file_open(const char *path, failure *error) {
+  return input_file_open_as(path, AT_FULL_SPEED, error);
+}
+
+input_file *input_file_open_as(const char *path, reading_pace pace, failure *error) {
   input_file *file = calloc(1, sizeof *file);
+  if (file)
+    file->is_live = pace == AS_IT_ARRIVES;
   if (file ? attach(file, path, error) : fail_memory(error))
     return file;
   input_file_close(file);
@@ -99,6 +132,8 @@ void input_file_close(input_file *file) {
 const xh_probe *input_file_probe(const input_file *file) { return &file->probe; }
 
 bool input_file_is_pipe(const input_file *file) { return file->is_pipe; }
+
+bool input_file_is_stream(const input_file *file) { return file->is_stream; }
 
 bool input_file_was_cut(const input_file *file) { return file->was_cut; }
 
@@ -123,6 +158,17 @@ int64_t input_file_read(input_file *file, void *buffer, uint64_t size, failure *
                                     : read_stream(file, buffer, size, error);
   if (count > 0)
     file->position += (uint64_t)count;
+  return count;
+}
+
+int64_t input_file_read_some(input_file *file, void *buffer, uint64_t size, failure *error) {
+  if (!file->is_live || file->packed || file->is_seekable)
+    return input_file_read(file, buffer, size, error);
+  if (file->position < file->probe.head_size)
+    return input_file_read(file, buffer, xh_least(size, file->probe.head_size - file->position),
+                           error);
+  int64_t count = read_arrived(file, buffer, size, 0, error);
+  file->position += count > 0 ? (uint64_t)count : 0;
   return count;
 }
 
@@ -174,4 +220,7 @@ int64_t input_file_length(input_file *file, failure *error) {
   return make_seekable(file, error) ? (int64_t)file->length : -1;
 }
 
-void input_file_rewind(input_file *file) { file->position = file->bytes_read = 0; }
+void input_file_rewind(input_file *file) {
+  file->position = 0;
+  file->bytes_read = 0;
+}

@@ -24,6 +24,7 @@ typedef struct input_settings {
   uint64_t frequency; /* 0: as each input says */
   const char *event;
   bool is_strict;
+  reading_pace pace;
   unsigned workers;
 } input_settings;
 
@@ -51,6 +52,7 @@ typedef struct input_set {
   thread_table threads;
   repair_log repairs;
   uint32_t wanted;      /* XH_FEED_*; set it before the pass */
+  bool has_final_names; /* of threads and processes, from an earlier reading */
   pthread_mutex_t lock; /* of the next two, and of the inputs' counts and facts */
   xh_strings texts;
   xh_strings advice; /* that was given for an earlier input */

@@ -41,7 +41,7 @@ static bool open_source(struct reader *reader, failure *error) {
     input->contents = with_implied(&format);
     input->place_unit = format.place_unit;
     input->frequency = settings->frequency ? settings->frequency : format.frequency;
-    input->traits = format.flags;
+    input->traits = format.flags | (input_file_is_stream(state->file) ? XH_FORMAT_PIPE : 0);
   }
   state->was_opened = true;
   if (format.contents & XH_INPUT_RECORDS && format.contents & XH_INPUT_SAMPLES)
@@ -52,7 +52,8 @@ static bool open_source(struct reader *reader, failure *error) {
 static bool open_file(input_set *set, uint32_t input, failure *error) {
   input_state *state = &set->states[input];
   const source_catalogue *sources = &set->settings.sources;
-  if (!state->file && !(state->file = input_file_open(set->inputs[input].path, error)))
+  if (!state->file &&
+      !(state->file = input_file_open_as(set->inputs[input].path, set->settings.pace, error)))
     return false;
   if (!state->source)
     state->source = sources->choose(sources->context, input_file_probe(state->file), error);

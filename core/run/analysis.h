@@ -8,7 +8,8 @@
 #define WANT_ANY_STREAM (XH_WANT_RECORDS | XH_WANT_CALLS | XH_WANT_SAMPLES)
 #define WANT_ANY_RESULT (WANT_ANY_STATS | WANT_ANY_TREE | XH_WANT_RANGES | XH_WANT_REPAIRS)
 #define WANT_ANY_FORM                                                                              \
-  (XH_WANT_BALANCED | XH_WANT_TIME_ORDER | XH_WANT_FIRST_TIME | XH_WANT_VALUES | XH_WANT_FRAMES)
+  (XH_WANT_BALANCED | XH_WANT_TIME_ORDER | XH_WANT_FIRST_TIME | XH_WANT_VALUES | XH_WANT_FRAMES |  \
+   XH_WANT_LIVE)
 
 /* What it points to must outlive the analysis. */
 typedef struct analysis_settings {

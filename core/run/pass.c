@@ -18,7 +18,12 @@ static uint32_t wanted_of_sources(const struct pass *pass) {
   const struct lens *lens = &pass->analysis->lens;
   bool needs_values = pass->wants & XH_WANT_VALUES || lens_uses(lens, KEY_ARGUMENT);
   bool needs_callers = pass->samples.finds_stacks || pass->wants & XH_WANT_SAMPLES;
-  return (needs_values ? XH_FEED_VALUES : 0) | (needs_callers ? XH_FEED_CALLERS : 0);
+  bool needs_names =
+      !pass->analysis->inputs.has_final_names &&
+      (lens_uses(lens, KEY_THREAD) || lens_uses(lens, KEY_PROCESS) || lens_uses(lens, KEY_COMMAND));
+  return (needs_names ? XH_FEED_EARLY_NAMES : 0) |
+         (analysis_workers(pass->analysis) > 1 ? XH_FEED_SPARE_CORE : 0) |
+         (needs_values ? XH_FEED_VALUES : 0) | (needs_callers ? XH_FEED_CALLERS : 0);
 }
 
 // Without durations the stats come from the tree, and a call's `node` must always exist.
@@ -68,6 +73,8 @@ static bool find_first_time(input_set *set, failure *error) {
     if (time != UINT64_MAX)
       inputs_note_times(set, i, (time_window){time, time});
   }
+  threads_finish(&set->threads);
+  set->has_final_names = true;
   return true;
 }
 

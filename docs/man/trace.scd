@@ -38,7 +38,8 @@ xhost that has the tool's name.
 
 Formats are recognised by content, and *-* is standard input. Files may be packed
 with gzip or zstd. Several inputs add up, unless the plugin compares them. If none
-is named, it is _perf.data_ in the current folder.
+is named, it is _perf.data_ in the current folder. A folder that is no recording
+itself stands for all inputs below it, which must be in one format.
 
 The host reads XRay logs (basic, FDR, profiling mode and YAML), perf.data and
 BOLT's pre-aggregated profiles. Plugins read these:

@@ -153,3 +153,15 @@ def test_perf_data_is_the_default_input():
     for words in ([], ["account"]):
         result = xhost(*words)
         assert result.stdout == xhost("perf.data").stdout and "so it is perf.data" in result.stderr
+
+
+def test_a_plain_folder_stands_for_the_inputs_below_it():
+    for name in ("runs/a", "runs/deep/b", "runs/.hidden/c"):
+        write(name, LOG)
+    write("runs/notes.txt", "no trace")
+    os.mkfifo("runs/pipe")
+    result = xhost("account", "-f", "json", "runs")
+    assert result.json["functions"][0]["count"] == 2
+    assert "holds 2 xray-basic inputs; 2 other files" in result.stderr
+    xhost("summary", "-o", "runs/all.xsum", "runs")
+    assert "name the inputs that you mean" in xhost("runs", status=1).stderr

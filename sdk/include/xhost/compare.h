@@ -1,8 +1,9 @@
-/* For plugins that compare inputs instead of adding them up; see XH_WANT_SEPARATE_INPUTS. */
+/* For plugins that compare inputs instead of adding them up; see XH_WANT_SEPARATE_INPUTS. Any
+ * plugin may also have the inputs read again with other choices. */
 #ifndef XHOST_COMPARE_H
 #define XHOST_COMPARE_H
 
-#include <xhost/abi.h>
+#include <xhost/plugin.h>
 
 XH_BEGIN_C
 
@@ -14,11 +15,23 @@ XH_BEGIN_C
 
 typedef struct xh_analysis_request {
   uint32_t size;
-  uint32_t wants;    /* shared results only */
-  uint32_t needs;    /* XH_INPUT_* */
-  uint32_t flags;    /* XH_ANALYSE_* */
-  const char *path;  /* one of `inputs`, or the value of an XH_INPUT_PATH option */
+  uint32_t wants; /* shared results, and the streams for which there is a callback below */
+  uint32_t needs; /* XH_INPUT_* */
+  uint32_t flags; /* XH_ANALYSE_* */
+  const char
+      *path; /* one of `inputs`, or the value of an XH_INPUT_PATH option; NULL for all inputs */
   xh_array binaries; /* of xh_string, each as for -m; if empty, the run's own */
+
+  /* Of xh_fact, as in xh_trace.choices. They replace the run's values of the options they name. */
+  xh_array choices;
+  /* [ordered] They get `state` and the analysis's host. Either may be NULL. */
+  xh_batch_callback on_calls;
+  xh_batch_callback on_samples;
+  void *state;
+  /* If not NULL, it gets the text of a failure, and the failure does not count against the run. */
+  char *error;
+  uint32_t error_size;
+  uint32_t reserved;
 } xh_analysis_request;
 
 typedef struct xh_compare_service {
@@ -33,6 +46,8 @@ typedef struct xh_compare_service {
   /* [finish] Frees an analysis and all that its services returned. Those that are left are freed
    * after `destroy`. */
   void (*release)(const xh_host *host, const xh_host *analysis);
+  /* [main] 1 if a source is sure of this file or folder. It reports nothing, and reads no pipe. */
+  uint32_t (*is_input)(const xh_host *host, const char *path);
 } xh_compare_service;
 
 static inline const xh_compare_service *xh_compare(const xh_host *host) {

@@ -25,7 +25,8 @@ typedef struct xh_diagnostics_service {
   /* [any] `message` has no line end. It stops nothing: only what the callback returns does. */
   void (*report)(const xh_host *host, uint32_t level, const char *message);
   /* [finish] Of xh_notice: what the host and this plugin have said so far, also under --quiet, for
-   * a saved page or picture to repeat. Valid until the next call. */
+   * a saved page or picture to repeat; for the host of an analysis, since that began. Valid until
+   * the next call. */
   xh_array (*notices)(const xh_host *host);
 } xh_diagnostics_service;
 

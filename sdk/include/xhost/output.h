@@ -27,7 +27,8 @@ struct xh_output {
   uint32_t reserved;
   char *cursor; /* the plugin writes here, and moves it on */
   char *end;
-  /* [any] Afterwards at least `bytes` lie between `cursor` and `end`. Both may have moved. */
+  /* [any] Afterwards at least `bytes` lie between `cursor` and `end`. Both may have moved. With 0,
+   * an output of the host's passes on all that was written. */
   void (*make_room)(xh_output *output, uint32_t bytes);
   const char *path; /* NULL for standard output */
 };

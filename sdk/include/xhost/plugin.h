@@ -24,13 +24,17 @@ XH_BEGIN_C
  * They come once all input has been read, which may take a temporary file. Samples are not
  * affected. */
 #define XH_WANT_TIME_ORDER 0x20u
-/* xh_trace.first_time before the first event. Unless in time order, this reads the input twice. */
+/* xh_trace.first_time, the threads and their names, all before the first event. Unless in time
+ * order, this reads the input twice. */
 #define XH_WANT_FIRST_TIME 0x40u
 /* The values of calls, and xh_detail.values. Without this wish a source need not decode them. */
 #define XH_WANT_VALUES 0x80u
 /* xh_sample.frames. With it a plugin also takes samples that have names in place of addresses, and
  * must heed xh_sample.count. */
 #define XH_WANT_FRAMES 0x20000u
+/* Events from a pipe as they arrive, and not once a batch is full, if the source can do that. It
+ * counts only in the descriptor. */
+#define XH_WANT_LIVE 0x80000u
 
 /* Shared results; see <xhost/results.h>. */
 #define XH_WANT_FUNCTION_STATS 0x100u   /* durations by function */

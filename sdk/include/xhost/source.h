@@ -27,7 +27,7 @@ XH_BEGIN_C
 typedef struct xh_probe {
   uint32_t size;
   uint32_t flags;     /* XH_PROBE_DIRECTORY */
-  uint32_t head_size; /* 65536, unless the input is shorter; 0 for a directory */
+  uint32_t head_size; /* 65536, unless the input is shorter or live; 0 for a directory */
   uint32_t reserved;
   const uint8_t *head; /* the first bytes, after gzip or zstd is undone; a NUL follows them */
   const char *path;    /* open it only if it is a directory */
@@ -48,8 +48,10 @@ typedef struct xh_format {
 #define XH_BATCH_SIZE 4096u
 
 /* What the run can use. A source may skip the work for the rest. */
-#define XH_FEED_VALUES 0x1u  /* xh_detail.values and xh_sample.values */
-#define XH_FEED_CALLERS 0x2u /* xh_sample.chain */
+#define XH_FEED_VALUES 0x1u      /* xh_detail.values and xh_sample.values */
+#define XH_FEED_CALLERS 0x2u     /* xh_sample.chain */
+#define XH_FEED_SPARE_CORE 0x4u  /* the run has several workers, so a thread of its own may help */
+#define XH_FEED_EARLY_NAMES 0x8u /* the names of threads and processes, before their records */
 
 #define XH_FILE_CODE 0u  /* the file that was run */
 #define XH_FILE_DEBUG 1u /* its separate debug file */
@@ -180,6 +182,9 @@ struct xh_feed {
                          uint64_t *address);
   /* A new module that has no file, such as a JIT's code. `symbols` is of xh_extent. */
   uint32_t (*listed_module)(const xh_feed *feed, const char *name, xh_array symbols);
+  /* As `read`, but from a pipe that a plugin follows live it takes only what has arrived. So only 0
+   * means the end. */
+  int64_t (*read_some)(const xh_feed *feed, void *buffer, uint64_t size);
 };
 
 typedef struct xh_source {

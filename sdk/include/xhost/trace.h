@@ -58,6 +58,7 @@ typedef struct xh_metric {
 #define XH_FORMAT_NAMED_FRAMES 0x8u      /* its samples have `frames`, and so imply no ranges */
 #define XH_FORMAT_NO_TIMES 0x10u         /* its samples do not say when they were taken */
 #define XH_FORMAT_SHORT_OBJECT_IDS 0x20u /* its XRay ids tell only 16 objects apart */
+#define XH_FORMAT_PIPE 0x40u /* set by the host: it arrives through a pipe, perhaps slowly */
 
 typedef struct xh_input {
   uint64_t frequency;  /* its own ticks per second, or --frequency; 0 if unknown */
