@@ -1,1 +1,1 @@
-xhost_bundle_plugin(account account.c data.c llvm.c table.c)
+xhost_bundle_plugin(account account.c data.c llvm.c rows.c table.c)

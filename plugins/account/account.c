@@ -1,8 +1,7 @@
-// The account plugin: its options, and the choice and order of rows.
+// The account plugin: its options, and the notes that some formats have no place for.
 #include "account.h"
 
 enum { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON, FORMAT_LLVM_TEXT, FORMAT_LLVM_CSV };
-enum { SORT_ID = XH_FIGURE_NONE, SORT_NAME = XH_FIGURE_LIMIT };
 enum { MOST_NOTES = 10 };
 
 typedef struct state {
@@ -12,6 +11,7 @@ typedef struct state {
   uint32_t per_thread;
   uint32_t recursive_only;
   uint64_t top;
+  xh_array functions;
 } state;
 
 static const xh_option options[] = {
@@ -23,6 +23,8 @@ static const xh_option options[] = {
     {XH_OPTION("reverse", XH_FLAG, state, reverse), .letter = 'r', .help = "turn the order round"},
     {XH_OPTION("top", XH_INTEGER, state, top), .letter = 'p', .values = "N",
      .help = "show only the first N rows (of each thread, with --per-thread)"},
+    {XH_OPTION("function", XH_TEXT, state, functions), .values = "NAME", .flags = XH_OPTION_REPEATS,
+     .help = "show only this function, or those that match this pattern"},
     {XH_OPTION("per-thread", XH_FLAG, state, per_thread),
      .help = "a row for each thread and function"},
     {XH_OPTION("recursive-calls-only", XH_FLAG, state, recursive_only),
@@ -43,66 +45,13 @@ static int32_t start(void *opaque, const xh_host *host, xh_subscription *subscri
   if (self->per_thread && is_llvm)
     return xh_bad_usage(host, "llvm-xray's layouts have no thread column; use text, csv or json");
   subscription->wants = wanted_stats(self);
+  if (xh_trace_of(host)->contents & XH_INPUT_SAMPLED)
+    subscription->wants |= tree_behind(wanted_stats(self));
   if (self->recursive_only)
     subscription->needs |= XH_INPUT_DURATIONS;
   if (self->sort != SORT_NAME)
     subscription->needs |= xh_figure_needs(self->sort);
   return XH_OK;
-}
-
-static int compare_rows(const void *left_item, const void *right_item) {
-  const row *left = left_item, *right = right_item;
-  if (left->thread != right->thread)
-    return xh_compare_threads(left->thread, right->thread);
-  int order = left->name ? strcmp(left->name, right->name) : XH_COMPARE(left->key, right->key);
-  return order ? left->direction * order : XH_COMPARE(left->id, right->id);
-}
-
-static void set_order(const state *self, const xh_host *host, row *entry) {
-  bool ascends = self->sort == SORT_ID || self->sort == SORT_NAME;
-  entry->direction = ascends != (bool)self->reverse ? 1 : -1;
-  if (self->sort == SORT_NAME)
-    entry->name = xh_name_of(host, entry->stats->function);
-  else if (self->sort == SORT_ID)
-    entry->key = (uint64_t)((int64_t)entry->id - INT32_MIN);
-  else
-    entry->key = xh_figure_of(entry->stats, self->sort);
-}
-
-static void keep_top(rows *sorted, uint64_t top) {
-  size_t kept = 0;
-  uint64_t rank = 0;
-  for (size_t i = 0; i < sorted->count; i++) {
-    row entry = sorted->items[i];
-    rank = kept && sorted->items[kept - 1].thread == entry.thread ? rank + 1 : 0;
-    if (rank < top)
-      sorted->items[kept++] = entry;
-  }
-  sorted->count = kept;
-}
-
-static bool collect_rows(const state *self, report *account) {
-  const xh_host *host = account->host;
-  xh_array all = xh_results(host)->stats(host, wanted_stats(self));
-  XH_EACH (xh_stats, stats, all) {
-    row entry = {.stats = stats,
-                 .thread = self->per_thread ? xh_thread_of(host, stats->thread) : NULL,
-                 .key = stats->partial_sum,
-                 .id = xh_function_of(host, stats->function)->id,
-                 .direction = -1};
-    if (stats->partial_count && !XH_PUSH(account->open, entry))
-      return false;
-    set_order(self, host, &entry);
-    if (stats->count && !XH_PUSH(account->finished, entry))
-      return false;
-    account->self_sum = xh_add_saturating(account->self_sum, stats->self);
-  }
-  XH_SORT(account->open, compare_rows);
-  XH_SORT(account->finished, compare_rows);
-  account->finished_count = account->finished.count;
-  if (self->top)
-    keep_top(&account->finished, self->top);
-  return true;
 }
 
 static void note_open_calls(const report *account) {
@@ -111,7 +60,7 @@ static void note_open_calls(const report *account) {
     const xh_stats *stats = account->open.items[i].stats;
     xh_report(host, XH_NOTE, "%s: %s open, %s so far", xh_name_of(host, stats->function),
               xh_count_label(stats->partial_count).text,
-              xh_amount_label(host, stats->partial_sum).text);
+              xh_amount_label(host, stats->partial_outermost).text);
   }
   if (account->open.count > MOST_NOTES)
     xh_report(host, XH_NOTE, "%zu more have open calls; xhost account -f json lists all",
@@ -132,29 +81,41 @@ static void note_unwound_calls(const report *account) {
               seen - MOST_NOTES);
 }
 
-static int32_t finish(void *opaque, const xh_host *host) {
+static int32_t write_report(const state *self, const xh_host *host, selection *chosen) {
   static bool (*const writers[])(const report *) = {write_table, write_csv, write_json,
                                                     write_llvm_text, write_llvm_csv};
-  const state *self = opaque;
   report account = {.host = host,
                     .trace = xh_trace_of(host),
                     .out = xh_primary_output(host),
                     .per_thread = self->per_thread};
-  bool is_written = collect_rows(self, &account) && writers[self->format](&account);
-  // What a format has no place for goes to standard error.
+  bool is_written = collect_rows(&account, chosen) && writers[self->format](&account);
   if (self->format != FORMAT_TEXT && self->format != FORMAT_JSON)
     note_open_calls(&account);
   if (self->format >= FORMAT_LLVM_TEXT)
     note_unwound_calls(&account);
-  free(account.finished.items);
-  free(account.open.items);
+  report_deinit(&account);
   return is_written ? XH_OK : xh_out_of_memory(host);
+}
+
+static int32_t finish(void *opaque, const xh_host *host) {
+  const state *self = opaque;
+  selection chosen = {.which = wanted_stats(self),
+                      .sort = self->sort,
+                      .reverses = self->reverse,
+                      .top = self->top,
+                      .functions = {.host = host, .option = "function", .names = self->functions}};
+  int32_t status = xh_check_wanted(&chosen.functions);
+  if (status == XH_OK)
+    status = write_report(self, host, &chosen);
+  xh_wanted_deinit(&chosen.functions);
+  return status;
 }
 
 static const xh_plugin plugin = {
     .head = XH_PLUGIN_HEAD("account", state, "calls, time and latency percentiles by function"),
     .description = "Percentiles are exact. Calls that are still open at the end are listed apart, "
-                   "and count in no figure. For samples, it gives self and total counts.",
+                   "and count in no figure. For samples, it gives self and total weights, "
+                   "in each metric that --metric names.",
     .extensions = "txt|csv|json|txt|csv",
     .options = XH_ARRAY(options),
     .wants = XH_WANT_FUNCTION_STATS,

@@ -14,10 +14,19 @@ Lists each function that has finished calls, the most expensive first.
 Percentiles are exact: p is the sorted duration at index floor(n \* p).
 
 Calls that are open at the end, or cut by *--from* or *--to*, count in no figure.
-They are listed apart, with the time that was seen.
+They are listed apart, with the time that was seen; recursion counts once there.
+A frame of *--by* that is no function, such as a module, also has that time in
+its total and self time, so that the rows add up to the whole.
 
-For samples it gives the counts that passed through each function and that ended
-there. A profiling-mode file has calls and times, but no single durations.
+For samples it gives the weight that passed through each function and that ended
+there, its shares of all samples that the filters keep, and its module.
+*--metric* _A_,_B_ puts several metrics side by side, and the first sets the order.
+A profiling-mode file has calls and times, but no single durations.
+
+*--function* takes a name with or without its parameters, a symbol, an id, or a
+POSIX extended expression. One that begins with ^, ends with $, or has .\* or .+
+is searched for in each name. Any other, such as read|write, must match all of
+it. The same holds for each option of another command that names a function.
 
 # OPTIONS
 
@@ -26,7 +35,8 @@ there. A profiling-mode file has calls and times, but no single durations.
 # OUTPUT
 
 JSON has *frequency* (ticks per second, 0 if unknown), *unit* (ticks or samples),
-*functions* and *open*. CSV has a row for each function, and names open calls on
+*metric* (its *name* and *unit*), *functions* and *open*.
+CSV has a row for each function, and names open calls on
 standard error. A figure that the input cannot give is null, or empty in CSV.
 
 *id*, *name*, *file*, *line*
@@ -44,10 +54,23 @@ standard error. A figure that the input cannot give is null, or empty in CSV.
 *min*, *median*, *p90*, *p99*, *p999*, *max*
 	Of the durations.
 
-*process*, *thread*
-	Their ids, with *--per-thread*.
+*process*, *thread*, *process_name*, *thread_name*
+	With *--per-thread*.
 
-An entry of *open* has *id*, *name*, *count* and *sum*. The formats *llvm-text* and
+*weight*, *self_weight*
+	On samples, where *count*, *sum* and *self* are numbers of samples: the total
+	and the self figure in the metric. CSV names it in *metric* and *metric_unit*.
+
+*module*
+	On samples, the name of the function's file; "[several]" if files of
+	different names have it, which *--by function,module* tells apart.
+
+With several metrics, JSON lists them in *metrics*, and each row has *metrics* too:
+by name, the *count*, *weight* and *self_weight*. CSV repeats its four columns for
+the second metric as *weight_2* and so on.
+
+An entry of *open* has *id*, *name*, *count*, *sum*, *outermost* and *self*.
+The formats *llvm-text* and
 *llvm-csv* are those of *llvm-xray account*, with times in seconds.
 
 # EXAMPLES
@@ -55,6 +78,14 @@ An entry of *open* has *id*, *name*, *count* and *sum*. The formats *llvm-text* 
 Where the time goes:
 
 	xhost account -m app --sort self --top 20 app.xray
+
+Latency by the value of the first argument:
+
+	xhost account -m app --by function,arg.0 --function serve app.xray
+
+Libraries, by two events:
+
+	xhost account --by module --metric cycles,cache-misses perf.data
 
 The worst tails, for a spreadsheet:
 

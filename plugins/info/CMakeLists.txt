@@ -1,1 +1,1 @@
-xhost_bundle_plugin(info info.c)
+xhost_bundle_plugin(info info.c json.c text.c)

@@ -10,9 +10,10 @@ xhost-info - what is in an input, and which repairs it needed
 
 # DESCRIPTION
 
-Reads the inputs to their end. It shows each one's format, header and clock, and
-for all together the records, samples, calls, threads, duration, recorded
-binaries, and each kind of repair with its first place.
+Reads the inputs to their end. It shows each one's format, header and clock, its
+metrics for *--metric*, and its keys for *--by* and *--where*. For all together it
+shows the records, samples, calls, duration and recorded binaries, the first 100
+threads as *--thread* takes them, and each kind of repair with its first place.
 
 # OPTIONS
 
@@ -31,11 +32,18 @@ JSON has these keys. What the input cannot give is null.
 *records*, *samples*, *calls*, *threads*
 	Counts. Samples are those of all events, and calls include open ones.
 
+*metric*
+	The *name* and *unit* of the one that other commands would use.
+
+*thread_list*
+	For each thread: *process*, *thread*, *process_name* and *name*.
+
 *repairs*
 	A count for each kind, such as *unmatched_exits*. Empty for a whole trace.
 
 *inputs*
-	For each: *path*, *format*, *frequency*, *records*, *samples* and *facts*.
+	For each: *path*, *format*, *frequency*, *records*, *samples*, *facts*, *metrics*
+	and *keys*.
 
 # EXAMPLES
 

@@ -12,7 +12,8 @@ xhost-stack - the most expensive call stacks, or all of them folded
 
 A stack is a call path from a root. Equal stacks of all threads are added up,
 unless *--per-thread* or *--separate-threads* is given. Open calls count with the
-time that was seen. For samples, all figures count samples.
+time that was seen. A frame is marked if it has such calls, or unwound ones,
+whose times are too long. For samples, the figures are weights in *--metric*.
 
 # OPTIONS
 
@@ -27,7 +28,8 @@ time that was seen. For samples, all figures count samples.
 
 *folded*
 	For flame graph tools: a line such as "main;parse;read 120" for every stack
-	with self time, in ticks, ordered by name. Threads that are kept apart add
+	with self time, in ticks, ordered by name. Samples give their weight, or
+	their number if all weigh the same. Threads that are kept apart add
 	a first frame such as "thread_5", or "thread_4:5" if thread ids repeat in
 	different processes.
 

@@ -29,7 +29,7 @@ static const xh_option options[] = {
     {XH_OPTION("separate-threads", XH_FLAG, state, separate_threads),
      .help = "one list, in which equal stacks of different threads stay apart"},
     {XH_OPTION("counts", XH_FLAG, state, counts),
-     .help = "fold the number of calls in place of self time"},
+     .help = "fold the number of calls or samples in place of self time or weight"},
 };
 
 static uint32_t wanted_tree(const state *self) {
@@ -70,11 +70,18 @@ static bool write_stacks(const state *self, const listing *stacks) {
   }
 }
 
+static xh_array nodes_to_list(const state *self, const xh_host *host) {
+  if (self->format == FORMAT_TEXT)
+    return xh_weighed_tree(host, wanted_tree(self));
+  return self->counts ? xh_results(host)->tree(host, wanted_tree(self))
+                      : xh_folded_tree(host, wanted_tree(self));
+}
+
 static int32_t finish(void *opaque, const xh_host *host) {
   const state *self = opaque;
   listing stacks = {.host = host,
                     .out = xh_primary_output(host),
-                    .nodes = xh_results(host)->tree(host, wanted_tree(self)),
+                    .nodes = nodes_to_list(self, host),
                     .per_thread = self->per_thread,
                     .shows_process = xh_thread_ids_repeat(host),
                     .top = self->top,

@@ -23,6 +23,8 @@ static uint64_t larger(uint64_t left, uint64_t right) { return left > right ? le
 
 static void add_figures(xh_node *to, const xh_node *from) {
   to->count += from->count;
+  to->leaf_count += from->leaf_count;
+  to->unwound_count += from->unwound_count;
   to->partial_count += from->partial_count;
   to->sum = xh_add_saturating(to->sum, from->sum);
   to->self = xh_add_saturating(to->self, from->self);

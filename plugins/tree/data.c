@@ -4,10 +4,12 @@
 #include <math.h>
 #include <xhost/formats/fields.h>
 #include <xhost/kit/names.h>
+#include <xhost/views/columns.h>
 
 static const char HEADINGS[] = "id,parent,process,thread,function,name,depth,count,partial_count,"
                                "sum,min,max,mean,deviation,"
-                               "self,self_min,self_max,self_mean,self_deviation\n";
+                               "self,self_min,self_max,self_mean,self_deviation";
+static const char SAMPLE_HEADINGS[] = ",weight,self_weight,module,metric,metric_unit";
 
 static void put_place(xh_fields *fields, const view *tree, size_t index) {
   const row *entry = &tree->rows.items[index];
@@ -40,6 +42,16 @@ static void put_spread(xh_fields *fields, const view *tree, const char *const ke
                 has_durations(tree) ? xh_deviation(count, values.sum, values.squares) : NAN);
 }
 
+static void put_weights(xh_fields *fields, const view *tree, const xh_node *node) {
+  xh_put_unsigned(xh_field(fields, "weight"), node->sum);
+  xh_put_unsigned(xh_field(fields, "self_weight"), node->self);
+  xh_text_field(fields, "module", xh_module_label(tree->host, node->function));
+  if (fields->is_csv) {
+    xh_text_field(fields, "metric", xh_metric_of(tree->host)->name);
+    xh_text_field(fields, "metric_unit", xh_metric_of(tree->host)->unit);
+  }
+}
+
 static bool put_node(xh_fields *fields, xh_names *names, const view *tree, size_t index) {
   static const char *const total_keys[] = {"sum", "min", "max", "mean", "deviation"};
   static const char *const self_keys[] = {"self", "self_min", "self_max", "self_mean",
@@ -54,10 +66,16 @@ static bool put_node(xh_fields *fields, xh_names *names, const view *tree, size_
   xh_put_unsigned(xh_field(fields, "depth"), node->depth);
   xh_put_unsigned(xh_field(fields, "count"), node->count);
   xh_put_unsigned(xh_field(fields, "partial_count"), node->partial_count);
-  put_spread(fields, tree, total_keys, node->count,
-             (spread){node->sum, node->min, node->max, node->squares});
+  put_spread(
+      fields, tree, total_keys, node->count,
+      (spread){is_sampled(tree) ? node->count : node->sum, node->min, node->max, node->squares});
   put_spread(fields, tree, self_keys, node->count,
-             (spread){node->self, node->self_min, node->self_max, node->self_squares});
+             (spread){is_sampled(tree) ? node->leaf_count : node->self, node->self_min,
+                      node->self_max, node->self_squares});
+  if (is_sampled(tree))
+    put_weights(fields, tree, node);
+  else
+    xh_put_unsigned(xh_field(fields, "unwound"), node->unwound_count);
   xh_end_fields(fields);
   return true;
 }
@@ -84,17 +102,18 @@ static void put_threads(const view *tree) {
     xh_put(tree->out, i ? ",\n" : "\n");
     xh_put_signed(xh_field(&fields, "process"), thread->process_id);
     xh_put_signed(xh_field(&fields, "thread"), thread->thread_id);
-    if (xh_field_if(&fields, "process_name", thread->process_name))
-      xh_put_json(tree->out, thread->process_name);
-    if (xh_field_if(&fields, "name", thread->name))
-      xh_put_json(tree->out, thread->name);
+    xh_text_field(&fields, "process_name", thread->process_name);
+    xh_text_field(&fields, "name", thread->name);
     xh_end_fields(&fields);
   }
 }
 
 bool write_json(const view *tree) {
-  xh_printf(tree->out, "{\"frequency\":%" PRIu64 ",\"sampled\":%s,\"threads\":[",
-            tree->trace->frequency, is_sampled(tree) ? "true" : "false");
+  xh_printf(tree->out,
+            "{\"frequency\":%" PRIu64 ",\"sampled\":%s,\"metric\":", tree->trace->frequency,
+            is_sampled(tree) ? "true" : "false");
+  xh_put_metric_json(tree->out, xh_metric_of(tree->host));
+  xh_put(tree->out, ",\"threads\":[");
   put_threads(tree);
   xh_put(tree->out, "\n],\"nodes\":[");
   bool is_written = put_nodes(tree, true);
@@ -103,6 +122,6 @@ bool write_json(const view *tree) {
 }
 
 bool write_csv(const view *tree) {
-  xh_put(tree->out, HEADINGS);
+  xh_printf(tree->out, "%s%s\n", HEADINGS, is_sampled(tree) ? SAMPLE_HEADINGS : ",unwound");
   return put_nodes(tree, false);
 }

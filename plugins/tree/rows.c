@@ -29,6 +29,17 @@ static uint32_t parent_row(const view *tree, const xh_node *node) {
   return index;
 }
 
+// The host may have left out the deeper nodes, so the figures must tell of them.
+static void count_hidden(view *tree, xh_array nodes) {
+  size_t within_levels = 0;
+  XH_EACH (xh_node, node, nodes) {
+    within_levels += node->depth < tree->levels;
+    tree->has_deeper_paths |=
+        !tree->is_inverted && node->depth + 1 == tree->levels && node->self < node->sum;
+  }
+  tree->small_count = within_levels - tree->rows.count;
+}
+
 bool choose_rows(view *tree, xh_array nodes) {
   uint64_t *wholes = sum_roots(tree->host, nodes);
   bool has_room = wholes;
@@ -43,7 +54,7 @@ bool choose_rows(view *tree, xh_array nodes) {
       xh_walk_skip(&walk);
     }
   }
-  tree->hidden_count = nodes.count - tree->rows.count;
+  count_hidden(tree, nodes);
   free(wholes);
   return xh_walk_deinit(&walk) && has_room;
 }

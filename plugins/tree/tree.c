@@ -1,6 +1,7 @@
 // The tree plugin: one node for each call path.
 #include "tree.h"
 #include <math.h>
+#include <xhost/views/columns.h>
 
 enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV };
 
@@ -38,6 +39,8 @@ static int32_t start(void *opaque, const xh_host *host, xh_subscription *subscri
   (void)host;
   const state *self = opaque;
   subscription->wants = wanted_tree(self);
+  if (!self->callers && XH_HAS(xh_subscription, subscription, levels))
+    subscription->levels = (uint32_t)xh_least(self->depth, UINT32_MAX);
   if (self->details)
     subscription->needs |= XH_INPUT_DURATIONS;
   return XH_OK;
@@ -73,15 +76,23 @@ static int32_t finish(void *opaque, const xh_host *host) {
                .out = xh_primary_output(host),
                .levels = self->depth ? self->depth : UINT64_MAX,
                .least_percent = isnan(self->min_share) ? usual_percent : self->min_share,
-               .has_details = self->details};
-  xh_array nodes = xh_results(host)->tree(host, wanted_tree(self));
+               .is_inverted = self->callers,
+               .has_details = self->details,
+               .has_modules = xh_shows_modules(host)};
+  xh_array nodes = xh_weighed_tree(host, wanted_tree(self));
+  for (uint32_t root = nodes.count ? 0 : XH_NONE; root != XH_NONE;) {
+    const xh_node *node = XH_AT(xh_node, nodes, root);
+    xh_add_to(&tree.weight, node->sum);
+    xh_add_to(&tree.samples, node->count);
+    root = node->next_sibling;
+  }
   return self->callers ? show_callers(self, &tree, nodes) : show(self, &tree, nodes);
 }
 
 static const xh_plugin plugin = {
     .head = XH_PLUGIN_HEAD("tree", state, "calls, total and self time by call path"),
     .description = "Each thread has its own tree, with the most expensive path first. Calls that "
-                   "are still open at the end count too. For samples, a node counts those that "
+                   "are still open at the end count too. For samples, a node weighs those that "
                    "passed through it.",
     .extensions = "txt|json|csv",
     .options = XH_ARRAY(options),

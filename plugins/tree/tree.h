@@ -17,8 +17,13 @@ typedef struct view {
   xh_output *out;
   uint64_t levels;
   double least_percent;
+  bool is_inverted;
   bool has_details;
-  size_t hidden_count; // of the nodes that the cut-offs removed
+  bool has_modules;
+  uint64_t weight; // of the whole input
+  uint64_t samples;
+  size_t small_count; // of the nodes within `levels` that are below the least share
+  bool has_deeper_paths;
   XH_VECTOR(row) rows;
 } view;
 

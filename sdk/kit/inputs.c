@@ -23,6 +23,28 @@ xh_label xh_place_label(const xh_input *input, uint64_t place) {
   return label;
 }
 
+const char *xh_key_name(xh_key key) {
+  static const char *const names[XH_KEY_LIMIT] = {"input", "process", "command", "thread",
+                                                  "cpu",   "module",  "file",    "function",
+                                                  "line",  "arg.NAME"};
+  return names[key];
+}
+
+bool xh_input_has_key(const xh_input *input, xh_key key) {
+  bool has_events = input->contents & (XH_INPUT_RECORDS | XH_INPUT_SAMPLES);
+  switch (key) {
+  case XH_KEY_CPU:
+    return input->traits & XH_FORMAT_CPUS;
+  case XH_KEY_ARGUMENT:
+    return input->contents & XH_INPUT_RECORDS || input->traits & XH_FORMAT_LABELS;
+  case XH_KEY_COMMAND: // a thread changes its command, and a line is that of one sample
+  case XH_KEY_LINE:
+    return has_events || (input->contents & XH_INPUT_TREE && !(input->contents & XH_INPUT_SAMPLED));
+  default:
+    return input->contents & XH_INPUT_TREE;
+  }
+}
+
 int xh_compare_threads(const xh_thread *left, const xh_thread *right) {
   return left->process_id != right->process_id ? XH_COMPARE(left->process_id, right->process_id)
                                                : XH_COMPARE(left->thread_id, right->thread_id);

@@ -36,6 +36,11 @@ size_t xh_text_width(const char *text) {
   return width;
 }
 
+// As in Java's "Parser.<init>", Go's "main.(*Server).Run" and Rust's "drop_in_place::<f64>".
+static bool starts_a_part(const char *name, const char *at) {
+  return at != name && (*at == '<' || *at == '(') && (at[-1] == '.' || at[-1] == ':');
+}
+
 // The length of what looks like brackets at `at` but is part of a name, or 0.
 static size_t false_brackets(const char *name, const char *at) {
   static const char anonymous[] = "(anonymous namespace)";
@@ -43,6 +48,10 @@ static size_t false_brackets(const char *name, const char *at) {
                                           ">>", "<=",  ">=",  "->",  "<",   ">"};
   if (*at == '(' && strncmp(at, anonymous, sizeof anonymous - 1) == 0)
     return sizeof anonymous - 1;
+  if (starts_a_part(name, at)) {
+    size_t inside = strcspn(at + 1, "<>() ");
+    return at[1 + inside] == (*at == '<' ? '>' : ')') ? inside + 2 : 0;
+  }
   if (at - name < 8 || at[-1] != 'r' || memcmp(at - 8, "operator", 8) != 0)
     return 0;
   // LLVM puts no space between operator< and its template arguments.
@@ -149,16 +158,36 @@ static const char *skip_qualifiers(const char *at) {
   return at;
 }
 
-// Brackets at the start of a word belong to a Rust name, or to plain text.
+static bool ends_an_operator(const char *name, const char *at) {
+  for (int left = 3; left && at != name && strchr("+-*/%^&|~!=<,", at[-1]); left--)
+    at--;
+  return at - name >= 8 && memcmp(at - 8, "operator", 8) == 0;
+}
+
+// C++ puts its lists right behind a name. Other brackets are of another language, or plain text.
 static bool opens_list(const char *name, const char *at) {
-  return at != name && (*at == '<' || *at == '(') && at[-1] != ' ' && at[-1] != '@';
+  if (at == name || (*at != '<' && *at != '('))
+    return false;
+  uint8_t before = (uint8_t)at[-1];
+  return isalnum(before) || before >= 0x80 || strchr(*at == '(' ? "_$>)]}*&" : "_$>)]}", before) ||
+         ends_an_operator(name, at);
+}
+
+// The length of what no shortening may touch at `at`, or 0. That includes what --by has appended.
+static size_t kept_whole(const char *name, const char *at) {
+  if (strncmp(at, " [", 2) == 0 && at[2] != ']')
+    return strlen(at);
+  if (!starts_a_part(name, at))
+    return false_brackets(name, at);
+  const char *after = skip_brackets(at, at);
+  return after ? (size_t)(after - at) : strlen(at);
 }
 
 const char *xh_short_name(xh_buffer *buffer, const char *name) {
   xh_buffer_clear(buffer);
   size_t start = 0, last_word = 0;
   for (const char *at = name; *at;) {
-    size_t length = false_brackets(name, at);
+    size_t length = kept_whole(name, at);
     bool follows_operator = at != name && strncmp(at - 1, "< <", 3) == 0;
     if (!length && (follows_operator || opens_list(name, at))) {
       at += follows_operator;

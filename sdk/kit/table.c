@@ -19,18 +19,36 @@ xh_table *xh_table_create(const char *headings) {
   if (!table)
     return NULL;
   xh_buffer_init(&table->cells);
+  if (headings)
+    xh_table_add_columns(table, headings);
+  return table;
+}
+
+XH_PRINTF(2, 0) static void add_cell(xh_table *table, const char *format, va_list arguments) {
+  xh_buffer text;
+  xh_vprintf(xh_buffer_init(&text), format, arguments);
+  xh_table_cell(table, xh_buffer_text(&text).bytes);
+  xh_buffer_deinit(&text);
+}
+
+void xh_table_add_column(xh_table *table, bool aligns_left, const char *format, ...) {
+  if (table && !XH_PUSH(table->columns, (column){0, aligns_left}))
+    table->cells.output.flags |= XH_OUTPUT_BROKEN;
+  va_list arguments;
+  va_start(arguments, format);
+  add_cell(table, format, arguments);
+  va_end(arguments);
+}
+
+void xh_table_add_columns(xh_table *table, const char *headings) {
   for (const char *at = headings;; at++) {
     bool aligns_left = *at == '<';
     at += aligns_left;
-    if (!XH_PUSH(table->columns, (column){0, aligns_left})) {
-      xh_table_destroy(table);
-      return NULL;
-    }
     size_t length = strcspn(at, "|");
-    xh_table_cellf(table, "%.*s", (int)length, at);
+    xh_table_add_column(table, aligns_left, "%.*s", (int)length, at);
     at += length;
     if (!*at)
-      return table;
+      return;
   }
 }
 
@@ -43,13 +61,10 @@ void xh_table_cell(xh_table *table, const char *text) {
 }
 
 void xh_table_cellf(xh_table *table, const char *format, ...) {
-  xh_buffer text;
   va_list arguments;
   va_start(arguments, format);
-  xh_vprintf(xh_buffer_init(&text), format, arguments);
+  add_cell(table, format, arguments);
   va_end(arguments);
-  xh_table_cell(table, xh_buffer_text(&text).bytes);
-  xh_buffer_deinit(&text);
 }
 
 // Returns the width of all before the last column.
@@ -94,7 +109,7 @@ bool xh_table_write(xh_table *table, xh_output *out) {
   if (!table)
     return false;
   const char *cell = xh_buffer_text(&table->cells).bytes;
-  if (table->cells.output.flags & XH_OUTPUT_BROKEN)
+  if (table->cells.output.flags & XH_OUTPUT_BROKEN || table->columns.count == 0)
     return false;
   size_t used = measure(table, cell);
   size_t count = table->columns.count;

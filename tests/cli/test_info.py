@@ -7,8 +7,10 @@ WHOLE = events("+1 100, +2 110, -2 120, -1 2100") + events("+1 105, -1 106", thr
 def test_json_counts_what_is_there():
     result = xhost("info", "-f", "json", write("a.xray", basic_log(WHOLE))).json
     inputs = result.pop("inputs")
+    assert [entry["thread"] for entry in result.pop("thread_list")] == [1, 2]
     assert result == dict(format="xray-basic", frequency=10**9, records=6, samples=0, calls=3,
-                          threads=2, first_time=100, last_time=2100, repairs={})
+                          threads=2, first_time=100, last_time=2100, repairs={},
+                          metric=dict(name="time", unit="ticks"))
     assert [(entry["path"], entry["facts"]["version"]) for entry in inputs] == [("a.xray", "3")]
 
 

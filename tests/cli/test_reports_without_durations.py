@@ -30,9 +30,10 @@ def test_account_counts_samples(samples):
     assert {name: (row["sum"], row["self"]) for name, row in rows.items()} == {
         "main": (8, 0), "step": (8, 2), "leaf": (6, 6)}
     assert {row[key] for row in rows.values() for key in LATENCIES} == {None}
-    assert xhost("account", "-s", "self", "--top", "1", samples).stdout == (
-        "total  total %  self  self %  function\n"
-        "    6    75.0%     6   75.0%  leaf\n")
+    assert xhost("account", "-s", "self", "--top", "1", "--metric", "samples", samples).stdout == (
+        "Metric: samples, 8 in all\n\n"
+        "total  total %  self  self %  module   function\n"
+        "    6    75.0%     6   75.0%  program  leaf\n")
 
 
 def test_graph_and_stack_count_samples(samples):

@@ -154,9 +154,9 @@ def test_samples_have_counts_alone():
     recording.write()
     assert figures(["count", "self", "min", "mean", "deviation"], "perf.data") == {
         "parse": (4, 1, None, None, None), "parse;checksum": (3, 3, None, None, None)}
-    lines = xhost("tree", "--merge", "perf.data").stdout.splitlines()
-    assert [line.split() for line in lines[:2]] == [["samples", "share", "self", "function"],
-                                                    ["4", "100.0%", "1", "parse"]]
+    lines = xhost("tree", "--merge", "--metric", "samples", "perf.data").stdout.splitlines()
+    assert [line.split() for line in lines[2:4]] == [
+        ["samples", "share", "self", "module", "function"], ["4", "100.0%", "1", "server", "parse"]]
 
 
 def test_100000_calls_deep():

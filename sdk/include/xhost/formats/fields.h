@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <xhost/kit/escape.h>
 #include <xhost/kit/write.h>
 
 XH_BEGIN_KIT
@@ -43,6 +44,12 @@ static inline void xh_real_field(xh_fields *fields, const char *key, double valu
     xh_put_unsigned(fields->out, (uint64_t)value);
   else
     xh_printf(fields->out, "%.12g", value);
+}
+
+/* A whole field, null or empty if `text` is NULL. */
+static inline void xh_text_field(xh_fields *fields, const char *key, const char *text) {
+  if (xh_field_if(fields, key, text))
+    (fields->is_csv ? xh_put_csv : xh_put_json)(fields->out, text);
 }
 
 /* Closes the object, or ends the CSV line. */

@@ -31,7 +31,8 @@ void xh_put_fitted(xh_output *out, const char *name, size_t width);
 void xh_put_truncated(xh_output *out, xh_escaper escape, const char *name, size_t size);
 
 /* The name without return type, template arguments, parameters and qualifiers, as in
- * "std::vector::push_back". It is not escaped, and is valid until `buffer` is next used. */
+ * "std::vector::push_back". The brackets of other languages stay. It is not escaped, and is valid
+ * until `buffer` is next used. */
 const char *xh_short_name(xh_buffer *buffer, const char *name);
 
 /* Whether a user who types `wanted` means this function: by its name as shown, its symbol, its id

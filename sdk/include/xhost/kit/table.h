@@ -13,6 +13,11 @@ typedef struct xh_table xh_table;
 /* `headings` is like "calls|total|<function": columns align right, or left after '<'. NULL when
  * memory runs out; the other functions take that, and xh_table_write then fails. */
 xh_table *xh_table_create(const char *headings);
+/* Before the first cell, and so that `headings` may be NULL: more columns in that form, or one
+ * whose heading is any text. */
+void xh_table_add_columns(xh_table *table, const char *headings);
+XH_PRINTF(3, 4)
+void xh_table_add_column(xh_table *table, bool aligns_left, const char *format, ...);
 void xh_table_cell(xh_table *table, const char *text);
 XH_PRINTF(2, 3) void xh_table_cellf(xh_table *table, const char *format, ...);
 /* False if memory ran out at any point. */

@@ -1,4 +1,8 @@
-/* The functions that a user names in an option, matched as by xh_function_is. */
+/* The functions that a user names in an option, matched as by xh_function_is.
+ *
+ * A name may also be a POSIX extended expression, for the name as shown or its short form. One that
+ * begins with '^', ends with '$', or has ".*" or ".+" is searched for, as by --exclude. Any other,
+ * such as "read|write", must match all of the name, since "operator|" and "[unknown]" are names. */
 #ifndef XHOST_KIT_WANTED_H
 #define XHOST_KIT_WANTED_H
 
@@ -12,7 +16,7 @@ typedef struct xh_wanted {
   const xh_host *host;
   const char *option;         /* for messages, without dashes in front */
   xh_array names;             /* of xh_string; if empty, every function is wanted */
-  XH_VECTOR(int8_t) verdicts; /* by function: 1, -1, or 0 if not yet judged */
+  XH_VECTOR(int8_t) verdicts; /* private; by function: 1, -1, or 0 if not yet judged */
 } xh_wanted;
 
 bool xh_judge_wanted(xh_wanted *wanted, uint32_t function);
