@@ -100,7 +100,7 @@ static void count_paths(counter *self) {
   }
 }
 
-static int hottest_first(const void *left_item, const void *right_item) {
+int xh_compare_hot_lines(const void *left_item, const void *right_item) {
   const xh_hot_line *left = left_item, *right = right_item;
   int order = XH_COMPARE(right->self, left->self);
   order = order ? order : XH_COMPARE(right->total, left->total);
@@ -120,7 +120,7 @@ bool xh_hot_lines_init(xh_hot_lines *hot, const xh_host *host, const xh_places *
   bool ok = find_lines(&self) && link_paths(&self);
   if (ok) {
     count_paths(&self);
-    XH_SORT(hot->lines, hottest_first);
+    XH_SORT(hot->lines, xh_compare_hot_lines);
   }
   xh_strings_deinit(&self.texts);
   xh_strings_deinit(&self.keys);

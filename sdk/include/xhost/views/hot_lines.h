@@ -30,6 +30,8 @@ typedef struct xh_hot_lines {
 bool xh_hot_lines_init(xh_hot_lines *hot, const xh_host *host, const xh_places *places,
                        uint32_t flags);
 void xh_hot_lines_deinit(xh_hot_lines *hot);
+/* The order of `lines`, for XH_SORT. */
+int xh_compare_hot_lines(const void *left_item, const void *right_item);
 
 /* A larger source file is not read. */
 #define XH_LARGEST_SOURCE_FILE (64u << 20)

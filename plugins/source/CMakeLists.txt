@@ -1,0 +1,1 @@
+xhost_bundle_plugin(source source.c data.c text.c)
