@@ -2,8 +2,10 @@
 #ifndef FLAME_H
 #define FLAME_H
 
+#include "sampled.h"
+
 #include <xhost/kit/walk.h>
-#include <xhost/views/flame.h>
+#include <xhost/views/caption.h>
 #include <xhost/xhost.h>
 
 typedef struct profile {
@@ -11,7 +13,11 @@ typedef struct profile {
   const xh_trace *trace;
   xh_output *out;
   const char *title;
-  xh_array nodes;
+  uint32_t tree;                // XH_WANT_TREE or XH_WANT_THREAD_TREES
+  uint64_t depth;               // 0 for all levels
+  xh_array nodes;               // of the first metric, cut to that depth
+  const sampled_stacks *stacks; // NULL unless single samples were counted
+  xh_caption caption;
 } profile;
 
 bool write_svg(const profile *calls);
@@ -22,14 +28,19 @@ static inline bool is_sampled(const profile *calls) {
   return calls->trace->contents & XH_INPUT_SAMPLED;
 }
 
-static inline bool has_clock(const profile *calls) {
-  return !is_sampled(calls) && calls->trace->frequency != 0;
+/* A node on the last level that was kept stands for all below it. */
+static inline uint64_t samples_ending_at(const xh_node *node) {
+  return node->first_child == XH_NONE ? node->count : node->leaf_count;
 }
 
-/* Nanoseconds if there is a clock. Give it running totals, so that rounding errors do not add up.
- */
-static inline uint64_t exported_amount(const profile *calls, uint64_t amount) {
-  return has_clock(calls) ? xh_rescale(amount, calls->trace->frequency, 1000000000) : amount;
+/* Other programs know no ticks, so times leave as nanoseconds if there is a clock. */
+static inline const char *exported_unit(const profile *calls, const xh_metric *metric) {
+  return xh_metric_frequency(calls->host, metric) ? XH_UNIT_NANOSECONDS : metric->unit;
+}
+
+/* `frequency` is the metric's. Give it running totals, so that rounding errors do not add up. */
+static inline uint64_t exported_amount(uint64_t amount, uint64_t frequency) {
+  return frequency ? xh_rescale(amount, frequency, 1000000000) : amount;
 }
 
 #endif

@@ -1,188 +1,196 @@
-// pprof's gzipped protocol buffer. Messages that follow one another read as one, so the profile
-// leaves in small parts and is never whole in memory.
+// pprof's sample types and samples. The first value of each sample is its calls or samples, and the
+// chosen metrics follow. A metric comes by address where single samples carried it, and else by
+// function, from its tree.
 #include "flame.h"
+#include "pprof_file.h"
 
-#define ZLIB_CONST
-#include <pprof.pb-c.h>
-#include <zlib.h>
+#include <xhost/formats/pprof.h>
+#include <xhost/views/levels.h>
 
-enum { GZIP_WINDOW = MAX_WBITS + 16, MEMORY_LEVEL = 8, ONLY_MAPPING = 1 };
+enum { COUNT_COLUMN };
+
+typedef struct column {
+  uint32_t metric;
+  const metric_weights *weights; // of a later metric, if the samples carried it
+} column;
 
 typedef struct exporter {
   const profile *calls;
-  z_stream gzip;
-  bool failed;
-  XH_VECTOR(uint8_t) packed;
-  xh_buffer text;
-  uint64_t string_count;
-  xh_map function_numbers;
-  XH_VECTOR(uint64_t) path; // location ids, the root's last
-  Pprof__Tag thread_tag;
+  pprof_file file;
+  xh_array metrics;
+  XH_VECTOR(column) columns;
+  XH_VECTOR(uint64_t) values; // by column
+  XH_VECTOR(uint64_t) path;   // location ids, the root's last
   bool shows_process;
-  uint64_t total;
 } exporter;
 
-static void compress_bytes(exporter *self, const uint8_t *bytes, size_t size, int flush) {
-  xh_output *out = self->calls->out;
-  self->gzip.next_in = bytes;
-  self->gzip.avail_in = (uInt)size;
-  do {
-    self->gzip.next_out = (Bytef *)xh_room(out, XH_OUTPUT_ROOM);
-    self->gzip.avail_out = XH_OUTPUT_ROOM;
-    deflate(&self->gzip, flush);
-    out->cursor = (char *)self->gzip.next_out;
-  } while (self->gzip.avail_out == 0);
+static bool may_go_on(const exporter *self) {
+  return !self->file.has_failed && !(self->calls->out->flags & XH_OUTPUT_BROKEN);
 }
 
-static void put_part(exporter *self, const Pprof__Profile *part) {
-  if (XH_RESERVE(self->packed, pprof__profile__get_packed_size(part)))
-    compress_bytes(self, self->packed.items, pprof__profile__pack(part, self->packed.items),
-                   Z_NO_FLUSH);
-  else
-    self->failed = true;
+static const xh_metric *metric_at(const exporter *self, uint32_t metric) {
+  return XH_AT(xh_metric, self->metrics, metric);
 }
 
-// Puts a profile that holds nothing but one item of a repeated field.
-#define PUT_ONE(self, field, item)                                                                 \
-  do {                                                                                             \
-    Pprof__Profile part = PPROF__PROFILE__INIT;                                                    \
-    __typeof__(*part.field) only = (item);                                                         \
-    part.n_##field = 1;                                                                            \
-    part.field = &only;                                                                            \
-    put_part((self), &part);                                                                       \
-  } while (0)
-
-static uint64_t put_string(exporter *self, const char *text) {
-  xh_buffer_clear(&self->text);
-  xh_put_plain(&self->text.output, text);
-  xh_buffer_text(&self->text);
-  self->failed |= self->text.output.flags & XH_OUTPUT_BROKEN;
-  PUT_ONE(self, strings, self->text.start);
-  return self->string_count++;
+static bool list_columns(exporter *self) {
+  const profile *calls = self->calls;
+  if (!XH_PUSH(self->columns, (column){.metric = XH_NONE}))
+    return false;
+  for (uint32_t metric = 0; metric < self->metrics.count; metric++) {
+    column added = {.metric = metric};
+    if (calls->stacks && metric > 0)
+      added.weights = sampled_weights(calls->stacks, calls->host, calls->tree, metric);
+    if (!(metric_at(self, metric)->flags & XH_METRIC_SAMPLES) && !XH_PUSH(self->columns, added))
+      return false;
+  }
+  return XH_EXTEND(self->values, self->columns.count);
 }
 
-static void put_measure(exporter *self, const char *name, const char *unit) {
+static Pprof__Measure measure_of(exporter *self, const char *name, const char *unit) {
   Pprof__Measure measure = PPROF__MEASURE__INIT;
-  measure.name = put_string(self, name);
-  measure.unit = put_string(self, unit);
-  PUT_ONE(self, measures, &measure);
+  measure.name = pprof_string(&self->file, name);
+  measure.unit = pprof_string(&self->file, unit);
+  return measure;
 }
 
 static void put_header(exporter *self) {
   const profile *calls = self->calls;
-  put_string(self, "");
-  put_measure(self, is_sampled(calls) ? "samples" : "calls", "count");
-  if (!is_sampled(calls))
-    put_measure(self, "time", has_clock(calls) ? "nanoseconds" : "ticks");
-  self->thread_tag.key = put_string(self, "thread");
-  // Without a mapping that says it has names, pprof goes looking for a binary.
-  Pprof__Mapping mapping = PPROF__MAPPING__INIT;
-  mapping.id = ONLY_MAPPING;
-  mapping.file = put_string(self, calls->title);
-  mapping.has_functions = true;
-  PUT_ONE(self, mappings, &mapping);
-  if (has_clock(calls) && calls->trace->last_time > calls->trace->first_time) {
-    Pprof__Profile part = PPROF__PROFILE__INIT;
-    part.duration_nanoseconds =
-        exported_amount(calls, calls->trace->last_time - calls->trace->first_time);
-    put_part(self, &part);
+  const xh_trace *trace = calls->trace;
+  Pprof__Measure measure = measure_of(self, is_sampled(calls) ? "samples" : "calls", XH_UNIT_COUNT);
+  PPROF_PUT_ONE(&self->file, measures, &measure);
+  for (size_t i = COUNT_COLUMN + 1; i < self->columns.count; i++) {
+    const xh_metric *metric = metric_at(self, self->columns.items[i].metric);
+    measure = measure_of(self, metric->name, exported_unit(calls, metric));
+    PPROF_PUT_ONE(&self->file, measures, &measure);
+  }
+  const xh_metric *first = metric_at(self, 0);
+  measure = measure_of(self, first->name, exported_unit(calls, first));
+  Pprof__Profile header = PPROF__PROFILE__INIT;
+  header.default_measure = measure.name;
+  header.period_measure = first->flags & XH_METRIC_OF_PERIODS ? &measure : NULL;
+  if (trace->frequency && trace->last_time > trace->first_time)
+    header.duration_nanoseconds =
+        exported_amount(trace->last_time - trace->first_time, trace->frequency);
+  pprof_put(&self->file, &header);
+
+  PPROF_PUT_ONE(&self->file, comments, pprof_string(&self->file, calls->title));
+  XH_EACH (xh_caption_line, line, XH_VIEW(calls->caption.lines)) {
+    if (line->kind != XH_CAPTION_FIGURE)
+      PPROF_PUT_ONE(&self->file, comments, pprof_string(&self->file, line->text));
   }
 }
 
-// A function has one location, with the same id.
-static void put_function(exporter *self, uint32_t index, uint64_t id) {
-  const xh_host *host = self->calls->host;
-  const char *name = xh_name_of(host, index), *symbol = xh_function_of(host, index)->symbol;
-  Pprof__Function function = PPROF__FUNCTION__INIT;
-  function.id = id;
-  function.name = put_string(self, name);
-  if (symbol && strcmp(symbol, name) != 0)
-    function.symbol = put_string(self, symbol);
-  xh_source_line source = {.size = sizeof source};
-  if (xh_symbols(host)->source_line(host, index, &source) == XH_OK) {
-    function.file = put_string(self, source.file);
-    function.first_line = source.line;
-  }
-  PUT_ONE(self, functions, &function);
-
-  Pprof__Line line = PPROF__LINE__INIT, *lines = &line;
-  line.function = id;
-  line.number = function.first_line;
-  Pprof__Location location = PPROF__LOCATION__INIT;
-  location.id = id;
-  location.mapping = ONLY_MAPPING;
-  location.n_lines = 1;
-  location.lines = &lines;
-  PUT_ONE(self, locations, &location);
-}
-
-static uint64_t location_of(exporter *self, uint32_t function) {
-  size_t known = self->function_numbers.count;
-  uint32_t number = xh_map_number(&self->function_numbers, function);
-  self->failed |= number == XH_NONE;
-  if (number == known)
-    put_function(self, function, (uint64_t)number + 1);
-  return (uint64_t)number + 1;
-}
-
-static void enter_thread(exporter *self, uint32_t thread) {
-  xh_label id = xh_thread_label(xh_thread_of(self->calls->host, thread), self->shows_process);
-  self->thread_tag.text = put_string(self, id.text);
-}
-
-static void put_sample(exporter *self, const xh_node *node) {
-  const profile *calls = self->calls;
-  uint64_t *innermost = self->path.items + self->path.count - 1 - node->depth;
-  *innermost = location_of(self, node->function);
-  uint64_t before = exported_amount(calls, self->total);
-  self->total = xh_add_saturating(self->total, node->self);
-  uint64_t values[] = {node->count, exported_amount(calls, self->total) - before};
-  if (is_sampled(calls) && node->self == 0)
-    return;
-  Pprof__Tag *tags = &self->thread_tag;
+// Takes the values, and leaves them zero.
+static void put_sample(exporter *self, uint64_t *locations, size_t depth, uint32_t thread) {
+  Pprof__Tag tag = PPROF__TAG__INIT, *tags = &tag;
   Pprof__Sample sample = PPROF__SAMPLE__INIT;
-  sample.n_locations = (size_t)node->depth + 1;
-  sample.locations = innermost;
-  sample.n_values = is_sampled(calls) ? 1 : 2;
-  sample.values = values + is_sampled(calls);
-  sample.n_tags = node->thread != XH_NONE;
-  sample.tags = &tags;
-  PUT_ONE(self, samples, &sample);
+  sample.n_locations = depth;
+  sample.locations = locations;
+  sample.n_values = self->values.count;
+  sample.values = self->values.items;
+  if (thread != XH_NONE) {
+    xh_label id = xh_thread_label(xh_thread_of(self->calls->host, thread), self->shows_process);
+    tag.key = pprof_string(&self->file, XH_PPROF_THREAD_LABEL);
+    tag.text = pprof_string(&self->file, id.text);
+    sample.n_tags = 1;
+    sample.tags = &tags;
+  }
+  for (size_t i = 0; i < self->values.count; i++)
+    self->values.items[i] = xh_least(self->values.items[i], INT64_MAX);
+  PPROF_PUT_ONE(&self->file, samples, &sample);
+  memset(self->values.items, 0, self->values.count * sizeof *self->values.items);
 }
 
-static bool put_samples(exporter *self) {
+static bool put_stack(exporter *self, uint32_t index) {
+  const xh_places *places = &self->calls->stacks->places;
+  const xh_place_path *paths = places->paths.items;
+  self->path.count = 0;
+  for (uint32_t at = index; at != XH_NONE; at = paths[at].parent)
+    if (!XH_PUSH(self->path, pprof_place_location(&self->file, places, paths[at].place)))
+      return false;
+  self->values.items[COUNT_COLUMN] = paths[index].count;
+  for (size_t i = COUNT_COLUMN + 1; i < self->columns.count; i++) {
+    const metric_weights *weights = self->columns.items[i].weights;
+    if (weights && index < weights->by_path.count)
+      self->values.items[i] = weights->by_path.items[index];
+    else if (self->columns.items[i].metric == 0)
+      self->values.items[i] = paths[index].weight;
+  }
+  put_sample(self, self->path.items, self->path.count, paths[index].thread);
+  return true;
+}
+
+static bool put_stacks(exporter *self) {
+  const xh_places *places = &self->calls->stacks->places;
+  pprof_name_program(&self->file, places);
+  for (uint32_t i = 0; i < places->paths.count && may_go_on(self); i++)
+    if (places->paths.items[i].count && !put_stack(self, i))
+      return false;
+  return true;
+}
+
+// The counts go with the first metric.
+static bool put_tree(exporter *self, xh_array nodes, uint32_t metric, size_t column_index) {
   const profile *calls = self->calls;
-  XH_EACH (xh_node, node, calls->nodes)
+  XH_EACH (xh_node, node, nodes)
     if (!XH_EXTEND(self->path, (size_t)node->depth + 1))
       return false;
+  uint64_t frequency = xh_metric_frequency(calls->host, metric_at(self, metric)), total = 0;
   xh_walk walk;
-  xh_walk_init(&walk, calls->host, calls->nodes, XH_WALK_BY_SUM);
-  uint32_t thread = XH_NONE;
-  for (const xh_node *node;
-       !self->failed && !(calls->out->flags & XH_OUTPUT_BROKEN) && (node = xh_walk_next(&walk));
-       thread = node->thread) {
-    if (node->thread != thread)
-      enter_thread(self, node->thread);
-    put_sample(self, node);
+  xh_walk_init(&walk, calls->host, nodes, XH_WALK_BY_SUM);
+  for (const xh_node *node; may_go_on(self) && (node = xh_walk_next(&walk));) {
+    uint64_t *innermost = self->path.items + self->path.count - 1 - node->depth;
+    *innermost = pprof_function_location(&self->file, node->function);
+    uint64_t count = is_sampled(calls) ? samples_ending_at(node) : node->count;
+    if (!count && !node->self)
+      continue;
+    uint64_t before = exported_amount(total, frequency);
+    xh_add_to(&total, node->self);
+    self->values.items[COUNT_COLUMN] = metric == 0 ? count : 0;
+    self->values.items[column_index] = exported_amount(total, frequency) - before;
+    put_sample(self, innermost, (size_t)node->depth + 1, node->thread);
   }
   return xh_walk_deinit(&walk);
 }
 
+static bool put_further_tree(exporter *self, size_t column_index) {
+  const profile *calls = self->calls;
+  uint32_t metric = self->columns.items[column_index].metric;
+  xh_array nodes = xh_weights(calls->host)->tree(calls->host, calls->tree, metric);
+  if (calls->stacks)
+    xh_report(calls->host, XH_NOTE,
+              "%s is counted by function; name it first in --metric to get its lines",
+              metric_at(self, metric)->name);
+  xh_node_list shallow = {0};
+  uint64_t levels = calls->depth ? calls->depth : xh_levels_to_spell(calls->host, nodes);
+  bool ok = xh_keep_levels(&nodes, levels, &shallow) && put_tree(self, nodes, metric, column_index);
+  free(shallow.items);
+  return ok;
+}
+
+static bool put_samples(exporter *self) {
+  bool counts_lead = metric_at(self, 0)->flags & XH_METRIC_SAMPLES;
+  bool ok = self->calls->stacks
+                ? put_stacks(self)
+                : put_tree(self, self->calls->nodes, 0, counts_lead ? COUNT_COLUMN : 1);
+  for (size_t i = COUNT_COLUMN + 1; ok && i < self->columns.count; i++)
+    if (self->columns.items[i].metric != 0 && !self->columns.items[i].weights)
+      ok = put_further_tree(self, i);
+  return ok;
+}
+
 bool write_pprof(const profile *calls) {
   exporter self = {.calls = calls,
-                   .thread_tag = PPROF__TAG__INIT,
+                   .metrics = xh_weights(calls->host)->metrics(calls->host),
                    .shows_process = xh_thread_ids_repeat(calls->host)};
-  if (deflateInit2(&self.gzip, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW, MEMORY_LEVEL,
-                   Z_DEFAULT_STRATEGY) != Z_OK)
-    return false;
-  xh_buffer_init(&self.text);
-  put_header(&self);
-  bool ok = put_samples(&self);
-  compress_bytes(&self, NULL, 0, Z_FINISH);
-  deflateEnd(&self.gzip);
-  xh_buffer_deinit(&self.text);
-  xh_map_deinit(&self.function_numbers);
-  free(self.packed.items);
+  bool ok = list_columns(&self) && pprof_begin(&self.file, calls->host, calls->out);
+  if (ok) {
+    put_header(&self);
+    ok = put_samples(&self);
+    ok &= pprof_end(&self.file, calls->title);
+  }
+  free(self.columns.items);
+  free(self.values.items);
   free(self.path.items);
-  return ok && !self.failed;
+  return ok;
 }

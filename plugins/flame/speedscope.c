@@ -1,7 +1,9 @@
 // speedscope's JSON. Each call path is opened and closed once, on a made-up time line, so the file
-// grows with the number of paths and not with their length.
+// grows with the number of paths and not with their length. The keys "metric", "caption", "pid",
+// "tid" and "count" are xhost's own, and let it read the file back.
 #include "flame.h"
 
+#include <inttypes.h>
 #include <xhost/views/titles.h>
 
 typedef struct exporter {
@@ -10,33 +12,39 @@ typedef struct exporter {
   XH_VECTOR(uint32_t) functions; // by frame number
   XH_VECTOR(uint32_t) open;      // frame numbers
   uint64_t now;
+  uint64_t frequency;
   bool has_several_processes;
   bool has_profile;
   bool has_event;
 } exporter;
 
-static void put_event(exporter *self, const char *type, uint32_t frame) {
+static void begin_event(exporter *self, const char *type, uint32_t frame) {
   xh_output *out = self->calls->out;
   xh_put(out, self->has_event ? ",\n{\"type\":\"" : "\n{\"type\":\"");
   xh_put(out, type);
   xh_put(out, "\",\"frame\":");
   xh_put_unsigned(out, frame);
   xh_put(out, ",\"at\":");
-  xh_put_unsigned(out, exported_amount(self->calls, self->now));
-  xh_put_char(out, '}');
+  xh_put_unsigned(out, exported_amount(self->now, self->frequency));
   self->has_event = true;
 }
 
 static void close_down_to(exporter *self, size_t depth) {
-  while (self->open.count > depth)
-    put_event(self, "C", self->open.items[--self->open.count]);
+  while (self->open.count > depth) {
+    begin_event(self, "C", self->open.items[--self->open.count]);
+    xh_put_char(self->calls->out, '}');
+  }
 }
 
 static void end_profile(exporter *self) {
   close_down_to(self, 0);
   xh_put(self->calls->out, "],\"endValue\":");
-  xh_put_unsigned(self->calls->out, exported_amount(self->calls, self->now));
+  xh_put_unsigned(self->calls->out, exported_amount(self->now, self->frequency));
   xh_put_char(self->calls->out, '}');
+}
+
+static const char *speedscope_unit(const char *unit) {
+  return strcmp(unit, XH_UNIT_NANOSECONDS) == 0 || strcmp(unit, XH_UNIT_BYTES) == 0 ? unit : "none";
 }
 
 static void begin_profile(exporter *self, uint32_t thread) {
@@ -47,13 +55,20 @@ static void begin_profile(exporter *self, uint32_t thread) {
   }
   xh_buffer name;
   xh_buffer_init(&name);
-  if (thread != XH_NONE)
-    xh_put_thread_title(&name.output, xh_thread_of(calls->host, thread),
-                        self->has_several_processes);
+  const xh_thread *ids = thread == XH_NONE ? NULL : xh_thread_of(calls->host, thread);
+  const xh_metric *metric = xh_metric_of(calls->host);
+  if (ids)
+    xh_put_thread_title(&name.output, ids, self->has_several_processes);
+  else
+    xh_put(&name.output, calls->title);
+  if (is_sampled(calls)) // speedscope shows no other word on what it measures
+    xh_printf(&name.output, " [%s]", metric->name);
   xh_put(calls->out, "\n{\"type\":\"evented\",\"name\":");
-  xh_put_json(calls->out, thread == XH_NONE ? calls->title : xh_buffer_text(&name).bytes);
+  xh_put_json(calls->out, xh_buffer_text(&name).bytes);
+  if (ids)
+    xh_printf(calls->out, ",\"pid\":%" PRId64 ",\"tid\":%" PRId64, ids->process_id, ids->thread_id);
   xh_printf(calls->out, ",\"unit\":\"%s\",\"startValue\":0,\"events\":[",
-            has_clock(calls) ? "nanoseconds" : "none");
+            speedscope_unit(exported_unit(calls, metric)));
   xh_buffer_deinit(&name);
   self->now = 0;
   self->has_profile = true;
@@ -66,7 +81,11 @@ static bool open_frame(exporter *self, const xh_node *node) {
   if (frame == XH_NONE || !XH_PUSH(self->open, frame) ||
       (frame == self->functions.count && !XH_PUSH(self->functions, node->function)))
     return false;
-  put_event(self, "O", frame);
+  begin_event(self, "O", frame);
+  xh_put(self->calls->out, ",\"count\":");
+  xh_put_unsigned(self->calls->out,
+                  is_sampled(self->calls) ? samples_ending_at(node) : node->count);
+  xh_put_char(self->calls->out, '}');
   self->now = xh_add_saturating(self->now, node->self);
   return true;
 }
@@ -103,12 +122,28 @@ static void put_frames(const exporter *self) {
   }
 }
 
+static void put_metric(const profile *calls) {
+  const xh_metric *metric = xh_metric_of(calls->host);
+  xh_put(calls->out, "{\"name\":");
+  xh_put_json(calls->out, metric->name);
+  xh_put(calls->out, ",\"unit\":");
+  xh_put_json(calls->out, exported_unit(calls, metric));
+  const char *kind = metric->flags & XH_METRIC_OF_PERIODS ? "periods" : "samples";
+  xh_printf(calls->out, ",\"sums\":\"%s\"}", is_sampled(calls) ? kind : "calls");
+}
+
 bool write_speedscope(const profile *calls) {
-  exporter self = {.calls = calls, .has_several_processes = xh_has_several_processes(calls->host)};
+  exporter self = {.calls = calls,
+                   .frequency = xh_metric_frequency(calls->host, xh_metric_of(calls->host)),
+                   .has_several_processes = xh_has_several_processes(calls->host)};
   xh_put(calls->out, "{\"$schema\":\"https://www.speedscope.app/file-format-schema.json\","
                      "\"exporter\":\"xhost\",\"name\":");
   xh_put_json(calls->out, calls->title);
-  xh_put(calls->out, ",\"profiles\":[");
+  xh_put(calls->out, ",\n\"metric\":");
+  put_metric(calls);
+  xh_put(calls->out, ",\n\"caption\":");
+  xh_put_caption_json(calls->out, &calls->caption);
+  xh_put(calls->out, ",\n\"profiles\":[");
   bool ok = put_profiles(&self);
   xh_put(calls->out, "],\n\"shared\":{\"frames\":[");
   put_frames(&self);

@@ -2,11 +2,13 @@
 // where scripts do not run: in image viewers, and in an img element.
 #include "flame.h"
 
+#include <xhost/views/flame.h>
+
 extern const char flame_style[], flame_script[];
 
 enum { MOST_FRAMES = 60000 };
 // In pixels.
-enum { WIDTH = 1200, MARGIN = 12, HEADING = 64, ROW = 18, PADDING = 4, CHARACTER = 7 };
+enum { WIDTH = 1200, MARGIN = 12, HEADING = 56, ROW = 18, PADDING = 4, CHARACTER = 7 };
 
 // The end of a name says the most, so namespaces go first.
 static const char *without_namespaces(const char *label, double room) {
@@ -36,18 +38,24 @@ static double pixels(const xh_flame *flame, const xh_flame_frame *frame) {
   return flame->total ? (double)frame->width / (double)flame->total * (WIDTH - 2 * MARGIN) : 0;
 }
 
+// Returns the y below it, and only measures if `out` is NULL.
+static uint32_t put_caption(xh_output *out, const profile *calls) {
+  return HEADING +
+         (uint32_t)xh_put_caption_svg(out, &calls->caption, MARGIN, HEADING, WIDTH - 2 * MARGIN) +
+         PADDING;
+}
+
 static uint32_t still_height(const xh_flame *flame) {
   uint32_t rows = 1;
   XH_EACH (xh_flame_frame, frame, XH_VIEW(flame->frames))
     if (frame->depth >= rows && pixels(flame, frame) >= 1)
       rows = frame->depth + 1;
-  return HEADING + rows * ROW + MARGIN;
+  return rows * ROW + MARGIN;
 }
 
-static void put_still(xh_output *out, const xh_flame *flame) {
+static void put_still(xh_output *out, const xh_flame *flame, uint32_t top) {
   double next_left[XH_FLAME_DEPTH + 2] = {0};
-  xh_printf(out, "<g id=\"still\" class=\"flame\" transform=\"translate(%d %d)\">\n", MARGIN,
-            HEADING);
+  xh_printf(out, "<g id=\"still\" class=\"flame\" transform=\"translate(%d %u)\">\n", MARGIN, top);
   XH_EACH (xh_flame_frame, frame, XH_VIEW(flame->frames)) {
     double left = next_left[frame->depth], width = pixels(flame, frame);
     next_left[frame->depth] += width;
@@ -60,7 +68,7 @@ static void put_still(xh_output *out, const xh_flame *flame) {
 
 static void put_heading(const profile *calls, const xh_flame *flame) {
   xh_output *out = calls->out;
-  uint32_t height = still_height(flame);
+  uint32_t height = put_caption(NULL, calls) + still_height(flame);
   xh_printf(out,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<svg xmlns=\"http://www.w3.org/2000/svg\" "
             "width=\"%d\" height=\"%u\" viewBox=\"0 0 %d %u\">\n<title>",
@@ -73,14 +81,17 @@ static void put_heading(const profile *calls, const xh_flame *flame) {
             "<text id=\"heading\" x=\"%d\" y=\"32\">",
             MARGIN);
   xh_put_xml(out, calls->title);
-  xh_printf(out, "</text>\n<text id=\"total\" x=\"%d\" y=\"52\">%s%s in all</text>\n", MARGIN,
-            xh_amount_label(calls->host, flame->total).text, is_sampled(calls) ? " samples" : "");
+  xh_printf(out, "</text>\n<text id=\"total\" x=\"%d\" y=\"52\">", MARGIN);
+  xh_put_xml(out, xh_flame_amount_label(calls->host, flame->total).text);
+  xh_put(out, " in all</text>\n");
 }
 
 static bool put_script(const profile *calls, const xh_flame *flame) {
   xh_output *out = calls->out;
   xh_put(out, "<script id=\"data\" type=\"application/json\">{\"unit\":");
-  xh_put_flame_unit(out, calls->host);
+  xh_put_flame_metric(out, calls->host);
+  xh_put(out, ",\n\"caption\":");
+  xh_put_caption_json(out, &calls->caption);
   xh_put(out, ",\n\"frames\":");
   xh_put_flame_frames(out, flame);
   xh_put(out, ",\n\"names\":");
@@ -99,7 +110,7 @@ bool write_svg(const profile *calls) {
       xh_flame_init(&flame, &names, calls->nodes) && xh_flame_cut(&flame, XH_NONE, MOST_FRAMES);
   if (ok) {
     put_heading(calls, &flame);
-    put_still(calls->out, &flame);
+    put_still(calls->out, &flame, put_caption(calls->out, calls));
     ok = put_script(calls, &flame);
     xh_put(calls->out, "</svg>\n");
   }

@@ -68,8 +68,8 @@ def test_samples_count_where_they_ended():
     recording = sampled_server()
     assert folded(xhost("flame", "-f", "folded", "--per-thread", recording).stdout) == {
         "thread_100;main;parse;checksum": 20, "thread_101;main;parse": 10}
-    assert [frame.width for frame in svg_frames(recording)] == [30, 30, 30, 20]
-    assert xhost("flame", "-f", "speedscope", recording).json["profiles"][0]["unit"] == "none"
+    assert [frame.width for frame in svg_frames("--metric", "samples", recording)] == [
+        30, 30, 30, 20]
 
 
 def test_threads_are_frames_in_the_svg_and_profiles_for_speedscope():
@@ -150,7 +150,7 @@ def test_the_svg_has_a_still_picture_in_which_names_are_text():
         ("1176.0", "all"), ("1176.0", "</script>"), ("882.0", "]]>&amp;\\x01")]
     assert root.findtext(f"{SVG}title") == "<a & b>"
     assert {element.tag.removeprefix(SVG) for element in root.iter()} == {
-        "svg", "title", "style", "rect", "text", "g", "script"}
+        "svg", "title", "style", "rect", "text", "tspan", "g", "script"}
 
 
 def test_labels_leave_out_templates_parameters_and_return_types():
