@@ -2,7 +2,6 @@
 
 #include "base/limits.h"
 
-#include <sys/utsname.h>
 #include <xhost/kit/feed.h>
 
 enum { FILE_HEADER_SIZE = 104, FEATURELESS_HEADER_SIZE = 72, SECTION_SIZE = 16 };
@@ -36,9 +35,10 @@ bool has_perf_magic(const uint8_t *head, bool *is_big_endian) {
 }
 
 static bool add_build_id(perf_header *header, uint16_t misc, cursor entry) {
-  if (files_add_build_id(header->files, misc, entry))
-    return true;
-  return xh_feed_no_memory(header->files->feed);
+  const xh_feed *feed = header->events->feed;
+  bool is_added = files_add_build_id(shared_files_lock(header->files, feed), misc, entry);
+  shared_files_unlock(header->files);
+  return is_added || xh_feed_no_memory(feed);
 }
 
 static bool read_build_ids(perf_header *header, cursor from) {
@@ -80,11 +80,13 @@ static void read_fact(const xh_feed *feed, uint64_t feature, cursor from) {
   xh_buffer_deinit(&value);
 }
 
-static bool names_other_host(cursor from) {
-  xh_text name = take_string(&from);
-  struct utsname here;
-  return uname(&here) == 0 &&
-         (strlen(here.nodename) != name.size || memcmp(here.nodename, name.bytes, name.size) != 0);
+static void learn_origin(perf_header *header, uint64_t feature, cursor from) {
+  file_table *files = shared_files_lock(header->files, header->events->feed);
+  if (feature == FEATURE_HOST)
+    files_learn_host(files, take_string(&from));
+  else if (feature == FEATURE_KERNEL)
+    files_learn_release(files, take_string(&from));
+  shared_files_unlock(header->files);
 }
 
 static bool is_wanted(uint64_t feature) {
@@ -97,8 +99,7 @@ static bool read_feature(perf_header *header, uint64_t feature, cursor from) {
     return read_build_ids(header, from);
   if (feature == FEATURE_EVENT_NAMES)
     return read_event_names(header, from);
-  if (feature == FEATURE_HOST)
-    header->files->is_from_elsewhere = names_other_host(from);
+  learn_origin(header, feature, from);
   read_fact(header->events->feed, feature, from);
   return true;
 }

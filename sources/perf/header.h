@@ -4,7 +4,7 @@
 #define PERF_HEADER_H
 
 #include "perf/events.h"
-#include "perf/files.h"
+#include "perf/shared_files.h"
 #include "perf/stream.h"
 
 enum { MAGIC_SIZE = 9, PIPE_HEADER_SIZE = 16 };
@@ -12,7 +12,7 @@ enum { MAGIC_SIZE = 9, PIPE_HEADER_SIZE = 16 };
 /* Zero it, and point it at the tables to fill. */
 typedef struct perf_header {
   event_table *events;
-  file_table *files;
+  shared_files *files;
   uint64_t data_start;
   uint64_t data_end;
   bool is_unfinished;

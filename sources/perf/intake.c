@@ -10,7 +10,7 @@ static const xh_feed *feed_of(const intake *input) { return input->header.events
 
 static bool is_ordered(uint32_t type) {
   return type == RECORD_SAMPLE || type == RECORD_MMAP || type == RECORD_MMAP2 ||
-         type == RECORD_COMM || type == RECORD_FORK;
+         type == RECORD_COMM || type == RECORD_FORK || type == RECORD_KERNEL_FUNCTION;
 }
 
 void count_malformed_record(const xh_feed *feed, uint64_t place) {

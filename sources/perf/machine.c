@@ -1,8 +1,9 @@
 #include "perf/machine.h"
 
 #include <xhost/kit/feed.h>
+#include <xhost/kit/units.h>
 
-static const xh_feed *feed_of(const machine *state) { return state->addresses.files.feed; }
+static const xh_feed *feed_of(const machine *state) { return state->addresses.files.ordered_feed; }
 
 static bool out_of_memory(const machine *state) { return xh_feed_no_memory(feed_of(state)); }
 
@@ -66,7 +67,7 @@ static bool apply_fork(machine *state, perf_record *record) {
   rename_task(&state->tasks.items[child], state->tasks.items[parent].name);
   // perf invents a fork for each process that was there before it, and then lists its mappings.
   if (process_id != parent_process_id && !(record->misc & MISC_FORK_IS_INVENTED)) {
-    address_space **space = &leader_of(state, child)->space;
+    address_space *space = &leader_of(state, child)->space;
     space_release(&state->addresses, space);
     *space = space_share(leader_of(state, parent)->space);
   }
@@ -81,48 +82,61 @@ static build_id take_file_identity(perf_record *record) {
                                                         : (build_id){{0}};
 }
 
-// In place of an offset the kernel's image has the address of its first code. Its start may be 0.
-static bool map_kernel(machine *state, mapping added) {
+static bool add_mapping(machine *state, announcement *told) {
   translator *addresses = &state->addresses;
-  if (added.file != XH_NONE && addresses->files.all.items[added.file].is_kernel_image) {
-    if (added.offset > added.start && added.offset < added.end)
-      added.start = added.offset;
-    added.offset = 0;
-  }
-  return !added.start || space_map(addresses, &addresses->kernel, added);
+  bool is_placed = files_place(shared_files_lock(&addresses->files, feed_of(state)), told);
+  shared_files_unlock(&addresses->files);
+  if (!is_placed)
+    return out_of_memory(state);
+  mapping added = {told->start, told->end, told->offset, told->file, told->is_data};
+  if (told->is_kernel)
+    return !added.start || space_map(addresses, &addresses->kernel, added);
+  uint32_t index = find_task(state, told->process_id, told->process_id);
+  if (index == XH_NONE)
+    return out_of_memory(state);
+  state->last_mapping_process = told->process_id;
+  return space_map(addresses, &state->tasks.items[index].space, added);
 }
 
 static bool apply_mapping(machine *state, perf_record *record) {
   cursor *body = &record->body;
-  uint32_t process_id = take_u32(body), mode = record->misc & MISC_MODE;
+  uint32_t mode = record->misc & MISC_MODE;
+  announcement told = {.process_id = take_u32(body), .is_data = record->misc & MISC_MMAP_IS_DATA};
+  told.is_kernel = mode == MODE_KERNEL || told.process_id == UINT32_MAX;
   take_u32(body); // the thread
-  mapping added = {.start = take_u64(body), .file = XH_NONE};
-  uint64_t length = take_u64(body);
-  added.end = length > UINT64_MAX - added.start ? UINT64_MAX : added.start + length;
-  added.offset = take_u64(body);
-  build_id id = take_file_identity(record);
-  xh_text name = text_at(*body);
-  if (body->is_overrun || mode >= MODE_HYPERVISOR)
-    return true;
-  if (is_file_name(name) && (added.file = files_find(&state->addresses.files, name, id)) == XH_NONE)
-    return out_of_memory(state);
-  if (mode == MODE_KERNEL || process_id == UINT32_MAX)
-    return map_kernel(state, added);
-  uint32_t index = find_task(state, process_id, process_id);
-  if (index == XH_NONE)
-    return out_of_memory(state);
-  state->last_mapping_process = process_id;
-  return space_map(&state->addresses, &state->tasks.items[index].space, added);
+  told.start = take_u64(body);
+  told.end = xh_add_saturating(told.start, take_u64(body));
+  told.offset = take_u64(body);
+  told.id = take_file_identity(record);
+  told.name = text_at(*body);
+  return body->is_overrun || mode >= MODE_HYPERVISOR || add_mapping(state, &told);
+}
+
+static bool apply_kernel_function(machine *state, cursor *body) {
+  enum { IS_REMOVED = 1 };
+  announcement told = {.is_kernel = true, .is_function = true, .start = take_u64(body)};
+  told.end = xh_add_saturating(told.start, take_u32(body));
+  take_u16(body); // its kind
+  uint16_t flags = take_u16(body);
+  told.name = text_at(*body);
+  return body->is_overrun || flags & IS_REMOVED || add_mapping(state, &told);
 }
 
 bool machine_apply(machine *state, perf_record *record) {
-  if (record->type == RECORD_COMM)
+  switch (record->type) {
+  case RECORD_COMM:
     return apply_name(state, record);
-  return record->type == RECORD_FORK ? apply_fork(state, record) : apply_mapping(state, record);
+  case RECORD_FORK:
+    return apply_fork(state, record);
+  case RECORD_KERNEL_FUNCTION:
+    return apply_kernel_function(state, &record->body);
+  default:
+    return apply_mapping(state, record);
+  }
 }
 
 const task *machine_find_thread(machine *state, uint32_t process_id, uint32_t thread_id,
-                                space_view *view) {
+                                address_space *view) {
   const xh_feed *feed = feed_of(state);
   uint32_t index = find_task(state, process_id, thread_id);
   if (index == XH_NONE) {
@@ -139,7 +153,7 @@ const task *machine_find_thread(machine *state, uint32_t process_id, uint32_t th
     if (leader->name)
       feed->name_process(feed, (int32_t)process_id, leader->name);
   }
-  *view = user_view(leader->space);
+  *view = leader->space;
   return its;
 }
 

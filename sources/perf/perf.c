@@ -30,7 +30,8 @@ static uint32_t traits_of(const event_table *events) {
 
 static int32_t open_recording(void *state, const xh_feed *feed, xh_format *format) {
   perf_reader *reader = state;
-  reader->events.feed = reader->machine.addresses.files.feed = feed;
+  reader->events.feed = feed;
+  shared_files_init(&reader->machine.addresses.files, feed);
   reader->input.header.events = &reader->events;
   reader->input.header.files = &reader->machine.addresses.files;
   format->contents = XH_INPUT_SAMPLES;

@@ -9,7 +9,7 @@ enum { MISPREDICTED_BIT = 0, SPECULATION_BIT = 24, WRONG_PATH = 1 };
 #define KERNEL_FOLLOWS ((uint64_t)-128)
 #define USER_FOLLOWS ((uint64_t)-512)
 
-static space_view view_in_mode(uint32_t mode, space_view user) {
+static address_space view_in_mode(uint32_t mode, address_space user) {
   if (mode == MODE_KERNEL)
     return kernel_view();
   return mode >= MODE_HYPERVISOR ? guest_view() : user;
@@ -22,7 +22,7 @@ static uint32_t mode_after(uint64_t marker) {
 }
 
 static void add_chain(sample_batch *batch, translator *addresses, cursor chain, uint32_t mode,
-                      space_view user) {
+                      address_space user) {
   bool has_passed_top = false;
   uint32_t sampled_mode = mode;
   while (chain.left) {
@@ -52,7 +52,8 @@ static cursor without_user_callers(cursor chain) {
   return chain;
 }
 
-static void add_calls(sample_batch *batch, translator *addresses, cursor calls, space_view user) {
+static void add_calls(sample_batch *batch, translator *addresses, cursor calls,
+                      address_space user) {
   for (const uint8_t *call; (call = take_bytes(&calls, BRANCH_SIZE));) {
     uint64_t site = load_u64(call, calls.is_big_endian);
     if (site) // any address inside the call does for its return address
@@ -60,7 +61,8 @@ static void add_calls(sample_batch *batch, translator *addresses, cursor calls, 
   }
 }
 
-static void add_branches(sample_batch *batch, translator *addresses, cursor list, space_view view) {
+static void add_branches(sample_batch *batch, translator *addresses, cursor list,
+                         address_space view) {
   xh_branch *next = batch->branches + batch->branch_count;
   bool is_big_endian = list.is_big_endian;
   for (size_t at = 0; at < list.left; at += BRANCH_SIZE) {
@@ -97,7 +99,7 @@ bool sample_batch_add(sample_batch *batch, machine *state, event_table *events,
     return true;
   }
   uint32_t mode = record->misc & MISC_MODE;
-  space_view user;
+  address_space user;
   const task *its = machine_find_thread(state, raw.process_id, raw.thread_id, &user);
   if (!its)
     return false;

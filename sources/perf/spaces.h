@@ -2,25 +2,23 @@
 #ifndef PERF_SPACES_H
 #define PERF_SPACES_H
 
-#include "perf/files.h"
+#include "perf/mapping_tree.h"
+#include "perf/shared_files.h"
 
-#include <sys/queue.h>
-
-typedef struct mapping {
-  uint64_t start;
-  uint64_t end;
-  uint64_t offset;
-  uint32_t file; /* XH_NONE for memory that no file backs */
-  LIST_ENTRY(mapping) siblings;
-} mapping;
-
-/* A parent and its forked children share one until either changes it. NULL is an empty one. */
+/* A space at one moment. A zeroed one is empty. A plain copy is good until the space changes, and
+ * one from `space_share` until it is released. */
 typedef struct address_space {
-  void *tree; /* of the mappings, none of which overlap */
-  LIST_HEAD(, mapping) mappings;
-  uint64_t version; /* no other space, and no earlier state of this one, has it */
-  size_t owner_count;
+  mapping_tree *mappings;
+  uint64_t version; /* no other space, and no other state of this one, has it */
 } address_space;
+
+/* The versions that no process has. */
+enum { KERNEL_VERSION = 1, GUEST_VERSION = 2 };
+
+static inline address_space kernel_view(void) { return (address_space){NULL, KERNEL_VERSION}; }
+
+/* The addresses of a guest or a hypervisor mean nothing in the recorded machine's mappings. */
+static inline address_space guest_view(void) { return (address_space){NULL, GUEST_VERSION}; }
 
 /* Addresses that are translated alike. */
 typedef struct span {
@@ -29,54 +27,60 @@ typedef struct span {
   uint64_t length;
   uint64_t shift;
   uint32_t module;
-  uint32_t flags; /* XH_ADDRESS_* */
+  uint16_t flags; /* XH_ADDRESS_* */
+  bool is_code;
 } span;
 
 enum { CACHED_SPANS = 1024 };
 
-/* Zero it, and set the feed of `files`. */
+typedef struct span_cache {
+  span slots[CACHED_SPANS];
+} span_cache;
+
+static inline span *span_slot(span_cache *cache, address_space space, uint64_t address) {
+  return &cache->slots[((address >> 14) + space.version * 37) % CACHED_SPANS];
+}
+
+static inline bool span_holds(const span *candidate, address_space space, uint64_t address) {
+  return candidate->version == space.version && address - candidate->start < candidate->length;
+}
+
+static inline xh_address span_translate(const span *holder, uint64_t address) {
+  return (xh_address){address + holder->shift, holder->module, holder->flags};
+}
+
+/* For any worker, with its own feed. False if the process has no mapping there. */
+bool find_user_span(shared_files *files, const xh_feed *feed, address_space space, uint64_t address,
+                    span *found);
+
+/* The rest is for use in input order. Zero it, and initialise `files`. */
 typedef struct translator {
-  file_table files;
-  address_space *kernel;
+  shared_files files;
+  mapping_forest forest;
+  address_space kernel;
   uint64_t last_version;
-  size_t mapping_count; /* in all spaces */
-  size_t copied_count;  /* for forks, including those that are gone again */
   bool has_cached;
-  span cache[CACHED_SPANS];
+  span_cache cache;
 } translator;
 
 /* Hides what the mapping overlaps. False after reporting why. */
-bool space_map(translator *owner, address_space **space, mapping added);
-address_space *space_share(address_space *space);
-void space_release(translator *owner, address_space **space);
+bool space_map(translator *owner, address_space *space, mapping added);
 
-/* The versions that no process has. */
-enum { KERNEL_VERSION = 1, GUEST_VERSION = 2, EMPTY_VERSION = 3 };
-
-/* A space as it is now. Good until any space changes. */
-typedef struct space_view {
-  const address_space *space;
-  uint64_t version;
-} space_view;
-
-static inline space_view user_view(const address_space *space) {
-  return (space_view){space, space ? space->version : EMPTY_VERSION};
+static inline address_space space_share(address_space space) {
+  return (address_space){mapping_tree_share(space.mappings), space.version};
 }
 
-static inline space_view kernel_view(void) { return (space_view){NULL, KERNEL_VERSION}; }
+void space_release(translator *owner, address_space *space);
 
-/* The addresses of a guest or a hypervisor mean nothing in the recorded machine's mappings. */
-static inline space_view guest_view(void) { return (space_view){NULL, GUEST_VERSION}; }
+void find_span(translator *owner, address_space space, uint64_t address, span *found);
 
-void find_span(translator *owner, space_view view, uint64_t address, span *found);
-
-/* A user's view shows the kernel too, since branch stacks do not say which side an address is on.
+/* A user's space shows the kernel too, since branch stacks do not say which side an address is on.
  */
-static inline xh_address translate(translator *owner, space_view view, uint64_t address) {
-  span *cached = &owner->cache[((address >> 14) + view.version * 37) % CACHED_SPANS];
-  if (cached->version != view.version || address - cached->start >= cached->length)
-    find_span(owner, view, address, cached);
-  return (xh_address){address + cached->shift, cached->module, cached->flags};
+static inline xh_address translate(translator *owner, address_space space, uint64_t address) {
+  span *cached = span_slot(&owner->cache, space, address);
+  if (!span_holds(cached, space, address))
+    find_span(owner, space, address, cached);
+  return span_translate(cached, address);
 }
 
 void translator_deinit(translator *owner);

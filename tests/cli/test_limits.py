@@ -147,7 +147,7 @@ def test_a_perf_section():
     assert "more than 268435456 bytes" in refusal("info", padded("big", contents, 2**32))
 
 
-def test_forks_that_copy_mappings_over_and_over():
+def test_forks_do_not_copy_mappings():
     recording = Recording()
     parent = recording.start(DEMO)
     for number in range(10_000):
@@ -155,7 +155,7 @@ def test_forks_that_copy_mappings_over_and_over():
     for _ in range(10_000):
         parent.fork(200).map("//anon", OUTSIDE, PAGE, 0)
     parent.sample(HOT)
-    assert "more than 8388608 mappings" in refusal("info", recording.write(), seconds=9)
+    assert xhost("info", "-f", "json", recording.write(), timeout=20).json["samples"] == 1
 
 
 def changed_summary(script):
