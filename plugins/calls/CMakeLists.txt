@@ -1,1 +1,1 @@
-xhost_bundle_plugin(calls calls.c listing.c slowest.c text.c)
+xhost_bundle_plugin(calls calls.c data.c listing.c slowest.c stored_values.c text.c)

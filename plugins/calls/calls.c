@@ -1,8 +1,6 @@
 // The calls plugin: single calls that match a query.
 #include "slowest.h"
 
-#define REVERSED_WINDOW "--overlap-from is after --overlap-to"
-
 typedef struct state {
   uint32_t format;
   uint32_t time_order;
@@ -34,7 +32,7 @@ static const xh_option options[] = {
     {XH_OPTION("overlap-to", XH_TIME, state, overlap_to), .values = "TIME",
      .help = "only calls that start at or before this time; unlike --to, it cuts none"},
     {XH_OPTION("slowest", XH_INTEGER, state, slow.most), .values = "N", .minimum = 1,
-     .help = "the N slowest of those calls, each with its whole subtree"},
+     .help = "the N slowest of those calls, each with its subtree"},
     {XH_OPTION("limit", XH_INTEGER, state, limit), .values = "N", .minimum = 1,
      .help = "stop after N calls"},
     {XH_OPTION("time-order", XH_FLAG, state, time_order),
@@ -43,6 +41,12 @@ static const xh_option options[] = {
 
 // As with --from and --to, a plain number is a timestamp.
 static bool is_offset(xh_time time) { return time.unit == XH_TIME_NANOSECONDS; }
+
+// An offset and a timestamp can be compared only once the trace's first time is known.
+static bool check_window(const query *wanted, const xh_host *host) {
+  return wanted->from <= wanted->to ||
+         xh_fail(host, "--overlap-from is after --overlap-to") == XH_OK;
+}
 
 static int32_t read_query(state *self, const xh_host *host) {
   query *wanted = &self->wanted;
@@ -55,11 +59,19 @@ static int32_t read_query(state *self, const xh_host *host) {
     return XH_BAD_USAGE;
   if (self->overlap_to.unit == XH_TIME_UNSET)
     wanted->to = UINT64_MAX;
-  if (self->overlap_from.unit == self->overlap_to.unit && wanted->from > wanted->to)
-    return xh_bad_usage(host, REVERSED_WINDOW);
+  if (self->overlap_from.unit == self->overlap_to.unit && !check_window(wanted, host))
+    return XH_BAD_USAGE;
   if (wanted->min_depth > wanted->max_depth)
     return xh_bad_usage(host, "--min-depth is above --max-depth");
   return XH_OK;
+}
+
+static bool may_have_thread_names(const xh_host *host) {
+  XH_EACH (xh_input, input, xh_trace_of(host)->inputs) {
+    if (!(input->traits & XH_FORMAT_XRAY))
+      return true;
+  }
+  return false;
 }
 
 static int32_t start(void *opaque, const xh_host *host, xh_subscription *subscription) {
@@ -68,13 +80,18 @@ static int32_t start(void *opaque, const xh_host *host, xh_subscription *subscri
   if (is_ranked && (self->limit || self->time_order))
     return xh_bad_usage(host, "--slowest sets the number and the order, so it cannot take --%s",
                         self->limit ? "limit" : "time-order");
-  self->list = (listing){.host = host, .format = self->format, .is_ranked = is_ranked};
+  self->list = (listing){.host = host,
+                         .format = self->format,
+                         .is_ranked = is_ranked,
+                         .has_thread_names = may_have_thread_names(host)};
   self->slow.host = host;
-  subscription->wants = is_ranked ? XH_WANT_RECORDS | XH_WANT_BALANCED : XH_WANT_CALLS;
+  subscription->wants =
+      XH_WANT_VALUES | (is_ranked ? XH_WANT_RECORDS | XH_WANT_BALANCED : XH_WANT_CALLS);
   if (self->time_order)
     subscription->wants |= XH_WANT_TIME_ORDER;
   bool shows_offsets = self->format == FORMAT_TEXT || self->format == FORMAT_CHROME;
-  if (is_offset(self->overlap_from) || is_offset(self->overlap_to) || (shows_offsets && !is_ranked))
+  if (is_offset(self->overlap_from) || is_offset(self->overlap_to) ||
+      ((shows_offsets || self->list.has_thread_names) && !is_ranked))
     subscription->wants |= XH_WANT_FIRST_TIME;
   return read_query(self, host);
 }
@@ -89,13 +106,13 @@ static int32_t place_window(state *self, const xh_host *host) {
     xh_add_to(&self->wanted.from, origin);
   if (is_offset(self->overlap_to))
     xh_add_to(&self->wanted.to, origin);
-  return self->wanted.from <= self->wanted.to ? XH_OK : xh_fail(host, REVERSED_WINDOW);
+  return check_window(&self->wanted, host) ? XH_OK : XH_FAILED;
 }
 
 static int32_t on_records(void *opaque, const xh_host *host, const xh_batch *batch) {
   state *self = opaque;
   int32_t status = place_window(self, host);
-  return status == XH_OK ? slowest_take(&self->slow, &self->wanted, batch->items) : status;
+  return status == XH_OK ? slowest_take(&self->slow, &self->wanted, batch) : status;
 }
 
 static bool is_at_limit(const state *self) {
@@ -109,7 +126,8 @@ static int32_t on_calls(void *opaque, const xh_host *host, const xh_batch *batch
   XH_EACH (xh_call, call, batch->items) {
     if (!matches(&self->wanted, call))
       continue;
-    if (!listing_add(&self->list, call, (standing){0}))
+    if (!listing_add(&self->list,
+                     &(listed_call){.call = call, .values = xh_values_of(batch, call)}))
       return xh_out_of_memory(host);
     if (is_at_limit(self))
       return XH_DONE;
@@ -123,9 +141,10 @@ static int32_t finish(void *opaque, const xh_host *host) {
   if (!is_at_limit(self) && (xh_check_wanted(&self->wanted.functions) != XH_OK ||
                              xh_check_wanted(&self->wanted.callers) != XH_OK))
     return XH_FAILED;
-  if (slowest_write(&self->slow, &self->list) != XH_OK)
+  if (slowest_write(&self->slow, &self->wanted, &self->list) != XH_OK)
     return XH_FAILED;
-  listing_finish(&self->list);
+  if (!listing_finish(&self->list))
+    return xh_out_of_memory(host);
   if (self->list.count == 0)
     xh_report(host, XH_NOTE, "no call matches");
   return XH_OK;

@@ -8,6 +8,7 @@
 
 typedef struct followed_thread {
   xh_stack stack;
+  argument_stack arguments;
 } followed_thread;
 
 typedef struct slow_call {
@@ -52,6 +53,11 @@ static void replace_top(slow_call *heap, size_t count, const slow_call *call) {
   heap[at] = *call;
 }
 
+static void pin(slowest *self) {
+  self->pinned = self->log.count;
+  self->pinned_words = self->values.words.count;
+}
+
 static int32_t offer(slowest *self, const xh_call *call, uint64_t first) {
   bool is_full = self->kept.count == self->most;
   if (is_full && call->duration < self->kept.items[0].duration)
@@ -60,7 +66,7 @@ static int32_t offer(slowest *self, const xh_call *call, uint64_t first) {
                        xh_thread_of(self->host, call->thread)};
   if (is_full && compare_ranks(&offered, &self->kept.items[0]) > 0)
     return XH_OK;
-  self->pinned = self->log.count;
+  pin(self);
   if (is_full)
     replace_top(self->kept.items, self->kept.count, &offered);
   else if (XH_PUSH(self->kept, offered))
@@ -74,55 +80,90 @@ static bool is_logging(const xh_stack *stack) {
   return stack->count && xh_stack_top(stack)->tag != NOT_LOGGED;
 }
 
-static int32_t enter(slowest *self, query *wanted, xh_stack *stack, const xh_record *entry) {
+// Only the thread that added last may cut anything off.
+static void take_turn(slowest *self, uint32_t thread) {
+  if (self->last_thread != thread)
+    pin(self);
+  self->last_thread = thread;
+}
+
+static xh_array values_in(const xh_batch *batch, const xh_record *record) {
+  return record->detail ? xh_detail_of(batch, record)->values : (xh_array){0};
+}
+
+static int32_t enter(slowest *self, query *wanted, followed_thread *thread, const xh_record *entry,
+                     xh_array arguments) {
+  xh_stack *stack = &thread->stack;
   xh_call begun = {.start = entry->time,
                    .function = entry->function,
                    .caller = stack->count ? xh_stack_top(stack)->function : 0,
                    .thread = entry->thread,
                    .depth = (uint32_t)stack->count};
   uint64_t index = NOT_LOGGED;
-  if (is_logging(stack) || may_match(wanted, &begun)) {
+  if (is_logging(stack) ? begun.depth <= wanted->max_depth : may_match(wanted, &begun)) {
     index = self->log.count;
-    if (self->last_thread != entry->thread)
-      self->pinned = index;
-    self->last_thread = entry->thread;
+    take_turn(self, entry->thread);
     xh_call *item = xh_spool_append(&self->log);
-    if (!item)
+    if (!item || (arguments.count &&
+                  !hold_arguments(&self->values, &thread->arguments, begun.depth, arguments)))
       return XH_FAILED;
     *item = begun;
   }
   return xh_stack_enter(stack, entry, index) ? XH_OK : xh_out_of_memory(self->host);
 }
 
-static int32_t leave(slowest *self, query *wanted, xh_stack *stack, const xh_record *exit) {
+static bool keep_values(slowest *self, const query *wanted, argument_stack *arguments,
+                        xh_call *call, xh_array results) {
+  bool is_kept = true;
+  if (call->duration >= wanted->min_duration &&
+      (results.count || has_arguments(arguments, call->depth))) {
+    take_turn(self, call->thread);
+    is_kept = store_values(&self->values, arguments, call->depth, results, &call->node);
+  }
+  drop_arguments(arguments, call->depth);
+  return is_kept;
+}
+
+static int32_t leave(slowest *self, query *wanted, followed_thread *thread, const xh_record *exit,
+                     xh_array results) {
+  xh_stack *stack = &thread->stack;
   uint64_t index = xh_stack_top(stack)->tag;
   xh_call call = xh_stack_leave(stack, exit);
   if (index == NOT_LOGGED)
     return XH_OK;
-  if (!xh_spool_replace(&self->log, index, &call) ||
+  if (((results.count || thread->arguments.count) &&
+       !keep_values(self, wanted, &thread->arguments, &call, results)) ||
+      !xh_spool_replace(&self->log, index, &call) ||
       (matches(wanted, &call) && offer(self, &call, index) != XH_OK))
     return XH_FAILED;
-  if (!is_logging(stack) && self->last_thread == exit->thread)
+  if (self->last_thread != exit->thread)
+    return XH_OK;
+  if (!is_logging(stack) || call.duration < wanted->min_duration)
     xh_spool_truncate(&self->log, index > self->pinned ? index : self->pinned);
+  if (!is_logging(stack))
+    xh_spool_truncate(&self->values.words, self->pinned_words);
   return XH_OK;
 }
 
-int32_t slowest_take(slowest *self, query *wanted, xh_array records) {
-  self->log.host = self->host;
+int32_t slowest_take(slowest *self, query *wanted, const xh_batch *batch) {
+  self->log.host = self->values.words.host = self->host;
   self->log.item_size = sizeof(xh_call);
-  XH_EACH (xh_record, record, records) {
+  XH_EACH (xh_record, record, batch->items) {
     if (!XH_EXTEND(self->threads, (size_t)record->thread + 1))
       return xh_out_of_memory(self->host);
-    xh_stack *stack = &self->threads.items[record->thread].stack;
-    if (xh_is_entry(record) && enter(self, wanted, stack, record) != XH_OK)
+    followed_thread *thread = &self->threads.items[record->thread];
+    if (xh_is_entry(record) &&
+        enter(self, wanted, thread, record, values_in(batch, record)) != XH_OK)
       return XH_FAILED;
-    if (xh_is_exit(record) && stack->count && leave(self, wanted, stack, record) != XH_OK)
+    if (xh_is_exit(record) && thread->stack.count &&
+        leave(self, wanted, thread, record, values_in(batch, record)) != XH_OK)
       return XH_FAILED;
   }
   return XH_OK;
 }
 
-static int32_t write_subtree(slowest *self, listing *list, const slow_call *slow, uint64_t rank) {
+static int32_t write_subtree(slowest *self, const query *wanted, listing *list,
+                             const slow_call *slow, uint64_t rank) {
   xh_call root = {0};
   for (uint64_t index = slow->first; index < slow->end; index++) {
     const xh_call *call = xh_spool_at(&self->log, index);
@@ -130,9 +171,12 @@ static int32_t write_subtree(slowest *self, listing *list, const slow_call *slow
       return XH_FAILED;
     if (index == slow->first)
       root = *call;
-    if (call->thread != root.thread)
+    if (call->thread != root.thread || call->duration < wanted->min_duration)
       continue;
-    if (!listing_add(list, call, (standing){rank, call->depth - root.depth}))
+    listed_call row = {.call = call, .rank = rank, .level = call->depth - root.depth};
+    if (!load_values(&self->values, call->node, &row.values))
+      return XH_FAILED;
+    if (!listing_add(list, &row))
       return xh_out_of_memory(self->host);
     if (list->out->flags & XH_OUTPUT_BROKEN)
       break;
@@ -140,7 +184,7 @@ static int32_t write_subtree(slowest *self, listing *list, const slow_call *slow
   return XH_OK;
 }
 
-int32_t slowest_write(slowest *self, listing *list) {
+int32_t slowest_write(slowest *self, const query *wanted, listing *list) {
   // In a trace, a slow call inside another must not come twice.
   bool is_trace = list->format == FORMAT_CHROME;
   XH_SORT(self->kept, is_trace ? compare_places : compare_ranks);
@@ -149,7 +193,7 @@ int32_t slowest_write(slowest *self, listing *list) {
     const slow_call *slow = &self->kept.items[i];
     if (is_trace && written && written->thread == slow->thread && slow->first < written->end)
       continue;
-    if (write_subtree(self, list, slow, i + 1) != XH_OK)
+    if (write_subtree(self, wanted, list, slow, i + 1) != XH_OK)
       return XH_FAILED;
     written = slow;
   }
@@ -157,9 +201,12 @@ int32_t slowest_write(slowest *self, listing *list) {
 }
 
 void slowest_deinit(slowest *self) {
-  for (size_t i = 0; i < self->threads.count; i++)
+  for (size_t i = 0; i < self->threads.count; i++) {
     free(self->threads.items[i].stack.items);
+    argument_stack_deinit(&self->threads.items[i].arguments);
+  }
   free(self->threads.items);
   free(self->kept.items);
   xh_spool_deinit(&self->log);
+  value_store_deinit(&self->values);
 }

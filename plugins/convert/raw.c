@@ -1,5 +1,5 @@
 // A little-endian XRay basic log.
-#include "convert.h"
+#include "details.h"
 
 #include <endian.h>
 
@@ -20,6 +20,9 @@ typedef struct raw_state {
   XH_VECTOR(raw_thread) threads;
   uint16_t version;
   uint64_t events;
+  uint64_t typed_records;
+  uint64_t lost_entries;
+  uint64_t false_exits;
   bool has_lost_names;
   bool has_wide_field;
 } raw_state;
@@ -57,7 +60,7 @@ static const raw_thread *thread_of(raw_state *self, const conversion *job, uint3
   raw_thread *kept = &self->threads.items[index];
   if (!kept->is_known) {
     const xh_thread *thread = xh_thread_of(job->host, index);
-    bool has_process = job->keeps_arguments || self->version == LAST_VERSION;
+    bool has_process = !job->is_like_llvm || self->version == LAST_VERSION;
     uint64_t thread_id = (uint64_t)thread->thread_id;
     uint64_t process_id = has_process ? (uint64_t)thread->process_id : 0;
     *kept = (raw_thread){(uint32_t)thread_id | process_id << 32, true};
@@ -73,11 +76,13 @@ static bool put_record(raw_state *self, const conversion *job, const xh_record *
   if (!function || !thread)
     return false;
   uint64_t id = (uint64_t)function->id << 32;
-  uint64_t kind = xh_is_entry(record) && !job->keeps_arguments ? XH_RECORD_ENTRY : record->kind;
+  uint64_t kind = xh_is_entry(record) && job->is_like_llvm ? XH_RECORD_ENTRY : record->kind;
+  self->typed_records += typed_values(detail).count > 0;
+  self->false_exits += (record->flags & XH_CALL_PARTIAL) != 0;
   self->has_wide_field |= record->cpu > UINT8_MAX;
   put_words(job->out, (uint64_t)(uint8_t)record->cpu << 16 | kind << 24 | id, record->time,
             thread->ids);
-  if (detail && job->keeps_arguments) {
+  if (detail && !job->is_like_llvm) {
     XH_EACH (uint64_t, argument, detail->arguments)
       put_words(job->out, ARGUMENT_RECORD | id, thread->ids, *argument);
   }
@@ -89,6 +94,8 @@ static bool raw_write(void *state, const conversion *job, const xh_batch *batch)
   XH_EACH (xh_record, record, batch->items) {
     if (is_event(record))
       self->events++;
+    else if (record->flags & XH_CALL_CLIPPED && xh_is_entry(record))
+      self->lost_entries++; // or its call would pass for a whole one
     else if (is_known(record) && !put_record(self, job, record, xh_detail_of(batch, record)))
       return false;
   }
@@ -98,6 +105,18 @@ static bool raw_write(void *state, const conversion *job, const xh_batch *batch)
 static bool raw_end(void *state, const conversion *job) {
   const raw_state *self = state;
   warn_of_lost_events(job, "raw", self->events);
+  warn_of_lost_values(job, "raw", "names, types, results and arguments other than integers",
+                      self->typed_records);
+  if (self->lost_entries)
+    xh_report(job->host, XH_WARNING,
+              "raw cannot mark a call as cut, so it lacks those that began before the time window "
+              "(%s), and their callees are roots; -f yaml keeps them",
+              xh_count_label(self->lost_entries).text);
+  if (self->false_exits)
+    xh_report(job->host, XH_WARNING,
+              "raw cannot mark a call as open, so those whose thread goes on (%s) pass for "
+              "finished ones; -f yaml marks them",
+              xh_count_label(self->false_exits).text);
   if (self->has_lost_names)
     xh_report(job->host, XH_WARNING,
               "raw holds no names, and no XRay map has these functions; -f yaml keeps them");
@@ -114,4 +133,11 @@ static void raw_deinit(void *state) {
   free(self->threads.items);
 }
 
-const writer raw_writer = {sizeof(raw_state), 0, raw_begin, raw_write, raw_end, raw_deinit};
+const writer raw_writer = {.name = "raw",
+                           .state_size = sizeof(raw_state),
+                           .partial_ends = ENDS_LEFT_OUT,
+                           .is_binary = true,
+                           .begin = raw_begin,
+                           .write = raw_write,
+                           .end = raw_end,
+                           .deinit = raw_deinit};

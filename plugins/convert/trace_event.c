@@ -1,8 +1,9 @@
 // llvm-xray's form of Chrome's trace format: all values are strings, and each event names its path.
+#include "details.h"
+#include "microseconds.h"
 #include "pieces.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <xhost/formats/chrome.h>
 #include <xhost/kit/map.h>
 
@@ -19,6 +20,7 @@ typedef struct thread_position {
   uint32_t top;  // as frame.parent
   uint32_t last; // the frame of its last event
   bool has_exited;
+  bool has_begun;
 } thread_position;
 
 typedef struct trace_event_state {
@@ -27,11 +29,10 @@ typedef struct trace_event_state {
   XH_VECTOR(frame) frames;
   xh_map frame_numbers;
   XH_VECTOR(thread_position) positions;
-  uint64_t frequency;
-  double microseconds_per_tick;
-  uint32_t one; // a microsecond, in units of the last decimal
-  xh_digit_memory last_time;
+  time_speller times;
   uint64_t events;
+  uint64_t valued_records;
+  bool has_event;
 } trace_event_state;
 
 static bool has_processes(const conversion *job) { return job->header.version >= 3; }
@@ -52,62 +53,9 @@ static void make_thread(xh_output *out, const conversion *job, uint32_t index) {
 
 static void trace_event_begin(void *state, const conversion *job) {
   trace_event_state *self = state;
-  self->frequency = xh_assumed_frequency(job->host);
-  self->microseconds_per_tick = 1e6 / (double)self->frequency;
-  self->one = has_processes(job) ? 10000 : 1000;
+  self->times =
+      time_speller_for(xh_assumed_frequency(job->host), has_processes(job) ? 10000 : 1000);
   xh_put(job->out, "{\n  \"traceEvents\": [");
-}
-
-// The digits that printf would give: those of the double's exact value, with a tie going to even.
-static char *rounded_digits(char *to, double microseconds, uint32_t one) {
-  int64_t whole = (int64_t)microseconds;
-  double fraction = microseconds - (double)whole, scaled = fraction * one;
-  uint32_t part = (uint32_t)scaled;
-  double rest = scaled - part;
-  if (rest == 0.5) {
-    double error = fma(fraction, one, -scaled);
-    part += error > 0 || (error == 0 && part % 2);
-  } else {
-    part += rest > 0.5;
-  }
-  bool carries = part == one;
-  return xh_decimals(xh_digits(to, (uint64_t)whole + carries), carries ? 0 : part, one);
-}
-
-static char *exact_digits(char *to, uint64_t ticks, uint64_t frequency, uint32_t one) {
-  enum { MILLION = 1000000 };
-  uint64_t units = xh_rescale(ticks % frequency, frequency, (uint64_t)MILLION * one);
-  uint64_t seconds = ticks / frequency + units / one / MILLION;
-  uint64_t microseconds = units / one % MILLION;
-  if (seconds) {
-    // The leading 1 keeps the zeros, and gives way to the last digit of the seconds.
-    char *last = xh_digits(to, seconds) - 1, digit = *last;
-    to = xh_digits(last, MILLION + microseconds);
-    *last = digit;
-  } else {
-    to = xh_digits(to, microseconds);
-  }
-  return xh_decimals(to, units % one, one);
-}
-
-// For at least 1000 of them, which need only a point put in.
-static char *nanosecond_digits(trace_event_state *self, char *to, uint64_t nanoseconds) {
-  char *end = xh_time_digits(to, nanoseconds, &self->last_time);
-  char decimals[] = {'.', end[-3], end[-2], end[-1], '0'};
-  memcpy(end - 3, decimals, sizeof decimals);
-  return end + (self->one == 1000 ? 1 : 2);
-}
-
-// llvm-xray's arithmetic gives its very digits, for as long as a double can tell ticks apart.
-static void put_time(trace_event_state *self, xh_output *out, uint64_t ticks) {
-  char *to = xh_room(out, 3 * XH_DIGITS_ROOM);
-  double microseconds = self->microseconds_per_tick * (double)ticks;
-  if (ticks < UINT64_C(1) << 50 && microseconds < 0x1p50)
-    out->cursor = rounded_digits(to, microseconds, self->one);
-  else if (self->frequency == 1000000000)
-    out->cursor = nanosecond_digits(self, to, ticks);
-  else
-    out->cursor = exact_digits(to, ticks, self->frequency, self->one);
 }
 
 static uint32_t callee_of(trace_event_state *self, thread_position at, uint32_t function) {
@@ -128,31 +76,73 @@ static uint32_t callee_of(trace_event_state *self, thread_position at, uint32_t 
 
 // Moves the record's thread into or out of a frame, and returns that frame's number or XH_NONE.
 static uint32_t follow(trace_event_state *self, const xh_record *record) {
-  if (!XH_EXTEND(self->positions, (size_t)record->thread + 1))
-    return XH_NONE;
   thread_position *at = &self->positions.items[record->thread];
   bool is_exit = xh_is_exit(record);
   uint32_t number = is_exit ? at->top - 1 : callee_of(self, *at, record->function);
   if (number != XH_NONE)
     *at = (thread_position){is_exit ? self->frames.items[number].parent : number + 1, number,
-                            is_exit};
+                            is_exit, true};
   return number;
+}
+
+static inline void begin_event(trace_event_state *self, xh_output *out) {
+  if (self->has_event)
+    xh_put_char(out, ',');
+  self->has_event = true;
+  xh_put(out, "\n    ");
+}
+
+static void put_label(trace_event_state *self, xh_output *out, const xh_thread *thread,
+                      const char *what, const char *name) {
+  if (!name)
+    return;
+  begin_event(self, out);
+  xh_printf(out,
+            "{ \"name\" : \"%s\", \"ph\" : \"M\", \"tid\" : \"%" PRId64 "\", \"pid\" : \"%" PRId64
+            "\", \"args\" : { \"name\" : ",
+            what, thread->thread_id, thread->process_id);
+  xh_put_json(out, name);
+  xh_put(out, " } }");
+}
+
+static void put_labels(trace_event_state *self, const conversion *job, uint32_t index) {
+  const xh_thread *thread = xh_thread_of(job->host, index);
+  put_label(self, job->out, thread, "process_name", thread->process_name);
+  put_label(self, job->out, thread, "thread_name", thread->name);
+}
+
+static void put_marks(xh_output *out, uint32_t flags) {
+  const char *before = ", \"args\" : { ";
+  XH_EACH (xh_mark, mark, xh_record_marks()) {
+    if (flags & mark->flag) {
+      xh_printf(out, "%s\"%s\" : true", before, mark->word);
+      before = ", ";
+    }
+  }
+  xh_put(out, " }");
 }
 
 static bool put_event(trace_event_state *self, const conversion *job, const xh_record *record) {
   xh_output *out = job->out;
-  if (self->frames.count)
-    xh_put_char(out, ',');
+  if (!XH_EXTEND(self->positions, (size_t)record->thread + 1))
+    return false;
+  if (!self->positions.items[record->thread].has_begun && !job->is_like_llvm)
+    put_labels(self, job, record->thread);
   uint32_t number = follow(self, record);
-  xh_put(out, "\n    ");
+  self->valued_records += record->detail != 0;
+  begin_event(self, out);
   if (number == XH_NONE || !put_piece(&self->functions, job, record->function, make_function))
     return false;
   if (!put_piece(&self->threads, job, 2 * record->thread + !xh_is_entry(record), make_thread))
     return false;
-  put_time(self, out, record->time);
+  put_microseconds(&self->times, out, record->time);
   xh_put(out, "\", \"sf\" : \"");
   xh_put_unsigned(out, number);
-  xh_put(out, "\" }");
+  xh_put_char(out, '"');
+  uint32_t marked = record->flags & (XH_CALL_PARTIAL | (job->is_like_llvm ? 0 : XH_CALL_UNWOUND));
+  if (marked)
+    put_marks(out, marked);
+  xh_put(out, " }");
   return true;
 }
 
@@ -187,6 +177,7 @@ static bool trace_event_end(void *state, const conversion *job) {
   }
   xh_put(out, "\n  }\n}\n");
   warn_of_lost_events(job, "trace_event", self->events);
+  warn_of_lost_values(job, "trace_event", "arguments and results", self->valued_records);
   return true;
 }
 
@@ -199,5 +190,11 @@ static void trace_event_deinit(void *state) {
   free(self->positions.items);
 }
 
-const writer trace_event_writer = {sizeof(trace_event_state), XH_WANT_BALANCED, trace_event_begin,
-                                   trace_event_write,         trace_event_end,  trace_event_deinit};
+const writer trace_event_writer = {.name = "trace_event",
+                                   .state_size = sizeof(trace_event_state),
+                                   .wants = XH_WANT_BALANCED,
+                                   .partial_ends = ENDS_MARKED_IF_NEEDED,
+                                   .begin = trace_event_begin,
+                                   .write = trace_event_write,
+                                   .end = trace_event_end,
+                                   .deinit = trace_event_deinit};

@@ -1,13 +1,16 @@
 // llvm-xray's YAML trace: one line for each record.
+#include "details.h"
 #include "pieces.h"
 
 #include <inttypes.h>
+#include <xhost/formats/marks.h>
 #include <xhost/kit/yaml.h>
 
 typedef struct yaml_state {
   pieces functions;
   pieces threads;
   xh_digit_memory last_time;
+  XH_VECTOR(bool) is_introduced; // by thread
   bool has_records;
 } yaml_state;
 
@@ -40,10 +43,12 @@ static void yaml_begin(void *state, const conversion *job) {
             "  type:            %u\n"
             "  constant-tsc:    %s\n"
             "  nonstop-tsc:     %s\n"
-            "  cycle-frequency: %" PRIu64 "\n"
-            "records:",
+            "  cycle-frequency: %" PRIu64 "\n",
             header->version, header->type, header->is_constant ? "true" : "false",
             header->is_nonstop ? "true" : "false", header->frequency);
+  xh_put(job->out, header->traits & XH_FORMAT_XRAY ? "" : "  from-xray:       false\n");
+  xh_put(job->out, header->traits & XH_FORMAT_CPUS ? "" : "  has-cpus:        false\n");
+  xh_put(job->out, "records:");
 }
 
 static void put_arguments(xh_output *out, xh_array arguments) {
@@ -53,6 +58,49 @@ static void put_arguments(xh_output *out, xh_array arguments) {
   }
   if (arguments.count)
     xh_put(out, " ]");
+}
+
+static void put_text(xh_output *out, const char *before, const char *text) {
+  if (!text)
+    return;
+  xh_put(out, before);
+  xh_put_yaml_bytes(out, text, strlen(text));
+}
+
+static void put_values(xh_output *out, xh_array values) {
+  for (uint32_t i = 0; i < values.count; i++) {
+    const xh_value *value = XH_AT(xh_value, values, i);
+    uint32_t type = value->type <= XH_VALUE_JSON ? value->type : XH_VALUE_TEXT;
+    xh_label room;
+    xh_put(out, i ? ", { " : ", values: [ { ");
+    put_text(out, "name: ", value->name);
+    xh_put(out, value->name ? ", type: " : "type: ");
+    xh_put(out, xh_value_types()[type]);
+    xh_put(out, ", value: ");
+    if (type == XH_VALUE_TEXT || type == XH_VALUE_JSON)
+      put_text(out, "", xh_value_text(value, &room));
+    else
+      xh_put(out, xh_value_text(value, &room));
+    xh_put(out, i + 1 < values.count ? " }" : " } ]");
+  }
+}
+
+static void put_marks(xh_output *out, uint32_t flags) {
+  XH_EACH (xh_mark, mark, xh_record_marks()) {
+    if (flags & mark->flag)
+      xh_printf(out, ", %s: true", mark->word);
+  }
+}
+
+static bool introduce_thread(yaml_state *self, const conversion *job, uint32_t index) {
+  if (!XH_EXTEND(self->is_introduced, (size_t)index + 1))
+    return false;
+  if (!self->is_introduced.items[index]) {
+    const xh_thread *thread = xh_thread_of(job->host, index);
+    put_text(job->out, ", thread-name: ", thread->name);
+    put_text(job->out, ", process-name: ", thread->process_name);
+  }
+  return self->is_introduced.items[index] = true;
 }
 
 static inline void put_small_number(xh_output *out, uint32_t number) {
@@ -77,7 +125,12 @@ static bool put_record(yaml_state *self, const conversion *job, const xh_record 
                  make_thread_and_kind))
     return false;
   out->cursor = xh_time_digits(xh_room(out, XH_DIGITS_ROOM), record->time, &self->last_time);
+  if (!(job->header.traits & XH_FORMAT_XRAY) && !introduce_thread(self, job, record->thread))
+    return false;
+  if (record->flags)
+    put_marks(out, record->flags);
   if (detail) {
+    put_values(out, typed_values(detail));
     xh_put(out, ", data: ");
     xh_put_yaml_bytes(out, detail->data, detail->data_size);
     xh_put(out, " }");
@@ -109,6 +162,13 @@ static void yaml_deinit(void *state) {
   yaml_state *self = state;
   pieces_deinit(&self->functions);
   pieces_deinit(&self->threads);
+  free(self->is_introduced.items);
 }
 
-const writer yaml_writer = {sizeof(yaml_state), 0, yaml_begin, yaml_write, yaml_end, yaml_deinit};
+const writer yaml_writer = {.name = "yaml",
+                            .state_size = sizeof(yaml_state),
+                            .partial_ends = ENDS_MARKED_IF_NEEDED,
+                            .begin = yaml_begin,
+                            .write = yaml_write,
+                            .end = yaml_end,
+                            .deinit = yaml_deinit};

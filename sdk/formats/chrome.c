@@ -46,21 +46,6 @@ static void put_microseconds(const xh_chrome *chrome, uint64_t units) {
   chrome->out->cursor = xh_decimals(point, units - whole * one, one);
 }
 
-static const xh_chrome_thread *thread_members(xh_chrome *chrome, uint32_t index) {
-  if (!XH_EXTEND(chrome->threads, (size_t)index + 1))
-    return NULL;
-  xh_chrome_thread *members = &chrome->threads.items[index];
-  if (!members->size) {
-    if (!XH_PUSH(chrome->thread_order, index))
-      return NULL;
-    const xh_thread *thread = xh_thread_of(chrome->names.host, index);
-    members->size = (uint32_t)snprintf(members->text, sizeof members->text,
-                                       ",\"pid\":%" PRId64 ",\"tid\":%" PRId64, thread->process_id,
-                                       thread->thread_id);
-  }
-  return members;
-}
-
 static void end_event(xh_chrome *chrome) {
   if (chrome->has_arguments)
     xh_put_char(chrome->out, '}');
@@ -80,6 +65,37 @@ static inline void begin_event(xh_chrome *chrome, char phase, const xh_chrome_th
   xh_put_bytes(out, (char[]){phase, '"'}, 2);
   xh_put_bytes(out, thread->text, thread->size);
   xh_put(out, ",\"name\":");
+}
+
+static void put_label(xh_chrome *chrome, const xh_chrome_thread *thread, const char *what,
+                      const char *name) {
+  if (!name)
+    return;
+  begin_event(chrome, 'M', thread);
+  xh_put_json(chrome->out, what);
+  xh_put_json(xh_chrome_argument(chrome, "name"), name);
+}
+
+static void put_labels(xh_chrome *chrome, uint32_t index) {
+  const xh_thread *thread = xh_thread_of(chrome->names.host, index);
+  put_label(chrome, &chrome->threads.items[index], "process_name", thread->process_name);
+  put_label(chrome, &chrome->threads.items[index], "thread_name", thread->name);
+}
+
+static const xh_chrome_thread *thread_members(xh_chrome *chrome, uint32_t index) {
+  if (!XH_EXTEND(chrome->threads, (size_t)index + 1))
+    return NULL;
+  xh_chrome_thread *members = &chrome->threads.items[index];
+  if (!members->size) {
+    if (!XH_PUSH(chrome->thread_order, index))
+      return NULL;
+    const xh_thread *thread = xh_thread_of(chrome->names.host, index);
+    members->size = (uint32_t)snprintf(members->text, sizeof members->text,
+                                       ",\"pid\":%" PRId64 ",\"tid\":%" PRId64, thread->process_id,
+                                       thread->thread_id);
+    put_labels(chrome, index); // for a reader that filters by them as it goes
+  }
+  return members;
 }
 
 static void put_time(xh_chrome *chrome, uint64_t time) {
@@ -187,23 +203,9 @@ xh_output *xh_chrome_argument(xh_chrome *chrome, const char *key) {
   return chrome->out;
 }
 
-static void put_label(xh_chrome *chrome, const xh_chrome_thread *thread, const char *what,
-                      const char *name) {
-  if (!name)
-    return;
-  begin_event(chrome, 'M', thread);
-  xh_put_json(chrome->out, what);
-  xh_put_json(xh_chrome_argument(chrome, "name"), name);
-}
-
 void xh_chrome_finish(xh_chrome *chrome) {
-  for (size_t i = 0; i < chrome->thread_order.count; i++) {
-    uint32_t index = chrome->thread_order.items[i];
-    const xh_chrome_thread *members = &chrome->threads.items[index];
-    const xh_thread *thread = xh_thread_of(chrome->names.host, index);
-    put_label(chrome, members, "process_name", thread->process_name);
-    put_label(chrome, members, "thread_name", thread->name);
-  }
+  for (size_t i = 0; i < chrome->thread_order.count; i++)
+    put_labels(chrome, chrome->thread_order.items[i]);
   end_event(chrome);
   xh_put(chrome->out, "\n]}\n");
 }

@@ -98,6 +98,12 @@ bool xh_are_plain_arguments(xh_array values) {
   return true;
 }
 
+const char *const *xh_value_types(void) {
+  static const char *const words[] = {"unsigned", "signed", "address", "flag",
+                                      "real",     "text",   "json",    NULL};
+  return words;
+}
+
 static const char letters[] = "uixbfsj";
 
 char xh_value_letter(const xh_value *value) {

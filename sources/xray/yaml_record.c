@@ -2,33 +2,36 @@
 
 #include "base/limits.h"
 
-#include <ctype.h>
+#include <xhost/kit/values.h>
 
-enum { VERSION, LOG_TYPE, CONSTANT_TSC, NONSTOP_TSC, FREQUENCY };
-static const char *const header_keys[] = {"version",         "type", "constant-tsc", "nonstop-tsc",
-                                          "cycle-frequency", NULL};
+enum { VERSION, LOG_TYPE, CONSTANT_TSC, NONSTOP_TSC, FREQUENCY, FROM_XRAY, HAS_CPUS };
+static const char *const header_keys[] = {
+    "version",         "type",      "constant-tsc", "nonstop-tsc",
+    "cycle-frequency", "from-xray", "has-cpus",     NULL};
 
-static bool parse_header_member(yaml_events *events, uint32_t key, xray_header *header) {
+static bool parse_header_member(yaml_events *events, uint32_t key, yaml_header *header) {
   const char *what = header_keys[key];
   if (key == FREQUENCY)
-    return yaml_events_unsigned(events, what, UINT64_MAX, &header->frequency);
+    return yaml_events_unsigned(events, what, UINT64_MAX, &header->xray.frequency);
   if (key == VERSION || key == LOG_TYPE) {
     uint64_t number;
     if (!yaml_events_unsigned(events, what, UINT16_MAX, &number))
       return false;
-    *(key == VERSION ? &header->version : &header->type) = (uint16_t)number;
+    *(key == VERSION ? &header->xray.version : &header->xray.type) = (uint16_t)number;
     return true;
   }
   bool is_set;
   if (!yaml_events_boolean(events, what, &is_set))
     return false;
-  if (is_set)
-    header->flags |= key == CONSTANT_TSC ? XRAY_CONSTANT_TSC : XRAY_NONSTOP_TSC;
+  if (key == FROM_XRAY || key == HAS_CPUS)
+    header->missing_traits |= is_set ? 0 : key == FROM_XRAY ? XH_FORMAT_XRAY : XH_FORMAT_CPUS;
+  else if (is_set)
+    header->xray.flags |= key == CONSTANT_TSC ? XRAY_CONSTANT_TSC : XRAY_NONSTOP_TSC;
   return true;
 }
 
-bool yaml_header_parse(yaml_events *events, xray_header *header) {
-  *header = (xray_header){.version = 1};
+bool yaml_header_parse(yaml_events *events, yaml_header *header) {
+  *header = (yaml_header){.xray.version = 1};
   if (!yaml_events_expect(events, YAML_MAPPING_START_EVENT, "the header's keys, indented"))
     return false;
   for (uint32_t seen = 0, key; yaml_next_member(events, header_keys, &seen, &key);) {
@@ -58,49 +61,66 @@ static bool parse_arguments(yaml_events *events, yaml_record *record) {
   return false;
 }
 
-// Decodes in place. False unless the text is base64, which may be wrapped.
-static bool decode_base64(char *text, size_t *size) {
-  static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  size_t decoded = 0;
-  uint32_t bits = 0, bit_count = 0;
-  bool is_padded = false;
-  for (size_t at = 0; at < *size; at++) {
-    is_padded |= text[at] == '=';
-    if (text[at] == '=' || isspace((unsigned char)text[at]))
-      continue;
-    const char *digit = memchr(alphabet, text[at], sizeof alphabet - 1);
-    if (!digit || is_padded)
-      return false;
-    bits = bits << 6 | (uint32_t)(digit - alphabet);
-    bit_count += 6;
-    if (bit_count >= 8) {
-      bit_count -= 8;
-      text[decoded++] = (char)(bits >> bit_count);
-    }
+static bool keep_text(yaml_events *events, const char *what, size_t most, yaml_record *record,
+                      const char **kept) {
+  return yaml_text_parse(events, what, most, &record->scratch) &&
+         ((*kept = arena_copy(&record->texts, record->scratch.items, record->scratch.count + 1)) ||
+          fail_memory(events->error));
+}
+
+static bool add_value(yaml_events *events, yaml_record *record, xh_value given) {
+  if (given.type == XH_NONE || !given.text)
+    return fail(events->error, "a value needs both 'type' and 'value'");
+  xh_value value;
+  if (!xh_parse_value(&value, xh_value_letter(&given), given.name, given.text))
+    return fail(events->error, "'%.80s' is no value of the type %s", given.text,
+                xh_value_types()[given.type]);
+  return XH_PUSH(record->values, value) || fail_memory(events->error);
+}
+
+static bool parse_value(yaml_events *events, yaml_record *record) {
+  enum { VALUE_NAME, VALUE_TYPE, VALUE_TEXT };
+  static const char *const keys[] = {"name", "type", "value", NULL};
+  xh_value given = {.type = XH_NONE};
+  if (!yaml_events_expect(events, YAML_MAPPING_START_EVENT, "a map with 'type' and 'value'"))
+    return false;
+  for (uint32_t seen = 0, key; yaml_next_member(events, keys, &seen, &key);) {
+    if (key == XH_NONE)
+      return add_value(events, record, given);
+    if (key == VALUE_TYPE ? !yaml_events_choice(events, "type", xh_value_types(), &given.type)
+                          : !keep_text(events, keys[key], MAX_DETAIL_BYTES, record,
+                                       key == VALUE_NAME ? &given.name : &given.text))
+      break;
   }
-  *size = decoded;
-  return bit_count != 6;
+  return false;
 }
 
-static bool parse_text(yaml_events *events, const char *what, size_t most, yaml_text *text) {
-  if (events->event.type != YAML_SCALAR_EVENT)
-    return fail(events->error, "%s must be text", what);
-  text->count = events->event.data.scalar.length;
-  if (!XH_RESERVE(*text, text->count + 1))
-    return fail_memory(events->error);
-  memcpy(text->items, yaml_events_text(events), text->count);
-  const char *tag = (const char *)events->event.data.scalar.tag;
-  if (tag && strcmp(tag, "tag:yaml.org,2002:binary") == 0 &&
-      !decode_base64(text->items, &text->count))
-    return fail(events->error, "%s is tagged !!binary, but is not base64", what);
-  text->items[text->count] = '\0';
-  return text->count <= most ||
-         fail(events->error, "%s has more than the limit of %zu bytes", what, most);
+static bool parse_values(yaml_events *events, yaml_record *record) {
+  if (!yaml_events_expect(events, YAML_SEQUENCE_START_EVENT, "a list for values"))
+    return false;
+  while (yaml_events_next(events)) {
+    if (events->event.type == YAML_SEQUENCE_END_EVENT)
+      return true;
+    if (!parse_value(events, record))
+      break;
+  }
+  return false;
 }
 
+static bool parse_mark(yaml_events *events, const char *what, uint8_t flag, yaml_record *record) {
+  bool is_set;
+  if (!yaml_events_boolean(events, what, &is_set))
+    return false;
+  record->flags |= is_set ? flag : 0;
+  return true;
+}
+
+// Those from VALUES on are xhost's additions to llvm-xray's layout.
 enum { TYPE, FUNCTION_ID, FUNCTION, CPU, THREAD, PROCESS, KIND, TIME, DATA, ARGUMENTS };
+enum { VALUES = ARGUMENTS + 1, UNWOUND, OPEN, CLIPPED, THREAD_NAME, PROCESS_NAME };
 static const char *const record_keys[] = {
-    "type", "func-id", "function", "cpu", "thread", "process", "kind", "tsc", "data", "args", NULL};
+    "type", "func-id", "function", "cpu",  "thread",  "process",     "kind",         "tsc", "data",
+    "args", "values",  "unwound",  "open", "clipped", "thread-name", "process-name", NULL};
 
 static bool parse_record_member(yaml_events *events, uint32_t key, yaml_record *record) {
   static const char *const kinds[] = {"function-enter",
@@ -117,7 +137,7 @@ static bool parse_record_member(yaml_events *events, uint32_t key, yaml_record *
   case FUNCTION_ID:
     return yaml_events_signed(events, what, INT32_MIN, UINT32_MAX, &record->function_id);
   case FUNCTION:
-    return parse_text(events, what, MAX_NAME_BYTES, &record->name);
+    return yaml_text_parse(events, what, MAX_NAME_BYTES, &record->name);
   case CPU:
     return yaml_events_unsigned(events, what, UINT16_MAX, &record->cpu);
   case THREAD:
@@ -129,9 +149,20 @@ static bool parse_record_member(yaml_events *events, uint32_t key, yaml_record *
   case TIME:
     return yaml_events_unsigned(events, what, UINT64_MAX, &record->time);
   case DATA:
-    return parse_text(events, what, MAX_DETAIL_BYTES, &record->data);
-  default:
+    return yaml_text_parse(events, what, MAX_DETAIL_BYTES, &record->data);
+  case ARGUMENTS:
     return parse_arguments(events, record);
+  case VALUES:
+    return parse_values(events, record);
+  case UNWOUND:
+    return parse_mark(events, what, XH_CALL_UNWOUND, record);
+  case OPEN:
+    return parse_mark(events, what, XH_CALL_OPEN, record);
+  case CLIPPED:
+    return parse_mark(events, what, XH_CALL_CLIPPED, record);
+  default:
+    return keep_text(events, what, MAX_NAME_BYTES, record,
+                     key == THREAD_NAME ? &record->thread_name : &record->process_name);
   }
 }
 
@@ -143,8 +174,12 @@ bool yaml_record_parse(yaml_events *events, yaml_record *record) {
   *record = (yaml_record){.line = yaml_events_line(events),
                           .name = record->name,
                           .data = record->data,
-                          .arguments = record->arguments};
-  record->name.count = record->data.count = record->arguments.count = 0;
+                          .arguments = record->arguments,
+                          .values = record->values,
+                          .scratch = record->scratch,
+                          .texts = record->texts};
+  record->name.count = record->data.count = record->arguments.count = record->values.count = 0;
+  arena_clear(&record->texts);
   if (!yaml_events_expect(events, YAML_MAPPING_START_EVENT, "a record with 'kind' and 'tsc'"))
     return false;
   for (uint32_t seen = 0, key; yaml_next_member(events, record_keys, &seen, &key);) {
@@ -160,4 +195,7 @@ void yaml_record_deinit(yaml_record *record) {
   free(record->name.items);
   free(record->data.items);
   free(record->arguments.items);
+  free(record->values.items);
+  free(record->scratch.items);
+  arena_deinit(&record->texts);
 }

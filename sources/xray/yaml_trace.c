@@ -19,9 +19,13 @@ typedef struct yaml_source {
   bool has_late_header; // so the input is read twice
   uint64_t offset;
   uint64_t record_offset; // how far the input had been read at the last record
+  uint64_t whole_lines;   // that have been read
+  unsigned char last_byte;
+  bool was_short; // the last read
+  bool is_exhausted;
   uint32_t seen_sections;
   bool is_in_records;
-  xray_header header;
+  yaml_header header;
   yaml_record record;
   xray_ids ids;
   uint32_t thread; // of the last record, whose ids follow; XH_NONE at first
@@ -38,13 +42,21 @@ static int read_head(void *state, unsigned char *buffer, size_t size, size_t *si
   return true;
 }
 
+// Moves to the start of the next document that is not empty, or to the end.
+static bool next_document(yaml_events *events) {
+  while (yaml_events_next(events))
+    if (events->event.type != YAML_SCALAR_EVENT || *yaml_events_text(events))
+      return true;
+  return false;
+}
+
 // Which section the text opens with, or XH_NONE. JSON quotes its keys.
 static uint32_t first_section(const xh_probe *probe, bool *is_quoted) {
   failure error = {0};
   xh_probe rest = *probe;
   yaml_events events;
   uint32_t section = XH_NONE;
-  if (yaml_events_init(&events, read_head, &rest, &error) && yaml_events_next(&events) &&
+  if (yaml_events_init(&events, read_head, &rest, &error) && next_document(&events) &&
       events.event.type == YAML_MAPPING_START_EVENT && yaml_events_next(&events) &&
       yaml_events_choice(&events, "key", sections, &section))
     *is_quoted = events.event.data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
@@ -66,6 +78,13 @@ static int32_t yaml_probe(const xh_probe *probe) {
   return is_likely ? XH_PROBE_MAYBE : XH_PROBE_NO;
 }
 
+static void note_text(yaml_source *source, const unsigned char *text, size_t size) {
+  for (size_t at = 0; at < size; at++)
+    source->whole_lines += text[at] == '\n';
+  source->offset += size;
+  source->last_byte = size ? text[size - 1] : source->last_byte;
+}
+
 static int read_text(void *state, unsigned char *buffer, size_t size, size_t *size_read) {
   yaml_source *source = state;
   const xh_feed *feed = source->feed;
@@ -73,23 +92,25 @@ static int read_text(void *state, unsigned char *buffer, size_t size, size_t *si
     return fail(&source->error, "a record is longer than the limit of %d MiB",
                 (int)(MAX_RECORD_BYTES >> 20));
   int64_t got = source->has_late_header ? feed->read_at(feed, source->offset, buffer, size)
-                                        : feed->read(feed, buffer, size);
+                                        : feed->read_some(feed, buffer, size);
   *size_read = got > 0 ? (size_t)got : 0;
-  source->offset += *size_read;
+  source->was_short = *size_read < size;
+  source->is_exhausted = got == 0;
+  note_text(source, buffer, *size_read);
   return got >= 0;
 }
 
 static bool start_parsing(yaml_source *source) {
   yaml_events *events = &source->events;
   yaml_events_deinit(events);
-  source->offset = source->record_offset = 0;
+  source->offset = source->record_offset = source->whole_lines = 0;
   source->seen_sections = 0;
-  return yaml_events_init(events, read_text, source, &source->error) && yaml_events_next(events) &&
+  return yaml_events_init(events, read_text, source, &source->error) && next_document(events) &&
          yaml_events_expect(events, YAML_MAPPING_START_EVENT, "'header:' and 'records:'");
 }
 
 static bool expect_end(yaml_events *events) {
-  return yaml_events_next(events) &&
+  return next_document(events) &&
          (events->event.type == YAML_STREAM_END_EVENT ||
           fail(events->error,
                "a second YAML document starts here; give each as a file of its own"));
@@ -140,12 +161,13 @@ static int32_t yaml_open(void *state, const xh_feed *feed, xh_format *format) {
   bool is_quoted;
   source->feed = feed;
   source->thread = XH_NONE;
-  source->header.version = 1;
+  source->header.xray.version = 1;
   source->has_late_header = first_section(feed->probe, &is_quoted) == RECORDS;
   format->place_unit = XH_PLACE_LINE;
   if (!read_header(source))
     return xh_feed_fail(feed, yaml_events_line(&source->events), "%s", source->error.text);
-  xray_header_describe(&source->header, feed, format);
+  xray_header_describe(&source->header.xray, feed, format);
+  format->flags &= ~source->header.missing_traits;
   format->place_unit = XH_PLACE_LINE;
   return XH_OK;
 }
@@ -169,6 +191,15 @@ static uint32_t thread_of(yaml_source *source, const yaml_record *record) {
   return source->thread;
 }
 
+// A file that holds a time window of a trace says so, as a recording of just that time would.
+static void count_cut(const xh_feed *feed, const xh_record *record) {
+  if (xh_is_entry(record))
+    feed->repair(feed, "supplied_entries", "exits without an entry were given one", 1,
+                 record->place);
+  else
+    feed->repair(feed, "open_calls", "calls still open at the end", 1, record->place);
+}
+
 static bool pass_record(yaml_source *source) {
   const xh_feed *feed = source->feed;
   const yaml_record *parsed = &source->record;
@@ -177,19 +208,45 @@ static bool pass_record(yaml_source *source) {
                       .thread = thread_of(source, parsed),
                       .cpu = (uint16_t)parsed->cpu,
                       .kind = (uint8_t)parsed->kind};
+  if (parsed->thread_name)
+    feed->name_thread(feed, record.thread, parsed->thread_name);
+  if (parsed->process_name)
+    feed->name_process(feed, parsed->process_id, parsed->process_name);
   bool is_event = !xh_is_entry(&record) && !xh_is_exit(&record);
-  if (!is_event)
+  if (!is_event) {
     record.function =
         xray_ids_look_up(&source->ids, feed, (int32_t)parsed->function_id, name_of(parsed));
-  if (is_event || parsed->data.count || parsed->arguments.count) {
+    record.flags = parsed->flags & (xh_is_entry(&record) ? XH_CALL_CLIPPED : UINT8_MAX);
+  }
+  if (record.flags & XH_CALL_CLIPPED)
+    count_cut(feed, &record);
+  if (is_event || parsed->data.count || parsed->arguments.count || parsed->values.count) {
     xh_detail detail = {.arguments = XH_VIEW(parsed->arguments),
                         .data = (const uint8_t *)parsed->data.items,
                         .data_size = (uint32_t)parsed->data.count,
                         .event_type =
-                            record.kind == XH_RECORD_TYPED_EVENT ? (uint32_t)parsed->type : 0};
+                            record.kind == XH_RECORD_TYPED_EVENT ? (uint32_t)parsed->type : 0,
+                        .values = XH_VIEW(parsed->values)};
     record.detail = feed->add_detail(feed, &detail, sizeof detail);
   }
   return xh_feed_record(feed, &record);
+}
+
+// After a failure: the file is cut if that lies past its last line end, and in no whole record.
+static int32_t end_early(yaml_source *source) {
+  uint64_t line = yaml_events_line(&source->events);
+  bool is_whole = source->last_byte == '}' && source->events.parser.error == YAML_NO_ERROR;
+  if (!source->is_exhausted || line <= source->whole_lines || is_whole)
+    return xh_feed_fail(source->feed, line, "%s", source->error.text);
+  source->feed->repair(source->feed, "cut_files", "files cut short, read to the last whole event",
+                       1, source->whole_lines + (source->last_byte != '\n'));
+  return XH_DONE;
+}
+
+// libyaml looks one line ahead. Records must not lie in the batch while it waits for a slow pipe.
+static bool may_wait_for_text(const yaml_source *source) {
+  return source->was_short && !source->is_exhausted &&
+         source->record.line + 1 >= source->whole_lines;
 }
 
 static int32_t yaml_read(void *state, const xh_feed *feed) {
@@ -201,9 +258,11 @@ static int32_t yaml_read(void *state, const xh_feed *feed) {
        source->is_in_records && count < XH_BATCH_SIZE && source->offset - start < BATCH_BYTES;
        count++) {
     if (!next_record(source))
-      return xh_feed_fail(feed, yaml_events_line(&source->events), "%s", source->error.text);
+      return end_early(source);
     if (source->is_in_records && !pass_record(source))
       return XH_FAILED;
+    if (may_wait_for_text(source))
+      break;
   }
   return source->is_in_records ? XH_OK : XH_DONE;
 }

@@ -25,6 +25,8 @@ void xh_put_json_value(xh_output *out, const xh_value *value);
 /* Whether all are unsigned and have no names, so that xh_detail.arguments says as much. */
 bool xh_are_plain_arguments(xh_array values);
 
+/* "unsigned" to "json", by XH_VALUE_*, and then NULL. */
+const char *const *xh_value_types(void);
 /* A letter for its type, from "uixbfsj" in the order of XH_VALUE_*; a capital if it has no name. */
 char xh_value_letter(const xh_value *value);
 /* The reverse of xh_value_letter, xh_value_name and xh_value_text. `value` points to `name` and
