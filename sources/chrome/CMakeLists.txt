@@ -1,7 +1,7 @@
 pkg_check_modules(yajl REQUIRED IMPORTED_TARGET yajl)
 find_package(Threads REQUIRED)
 xhost_bundle_plugin(chrome
-  chrome.c decimal.c labels.c members.c nesting.c parser.c run_writer.c sorter.c)
+  arguments.c calls.c chrome.c kinds.c labels.c members.c parser.c samples.c survey.c)
 target_link_libraries(chrome PRIVATE PkgConfig::yajl Threads::Threads)
 
 # Each event passes through small functions in all of the files.

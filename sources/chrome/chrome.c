@@ -1,29 +1,19 @@
-/* Chrome's trace-event JSON. Its events may come in any order, so they are parsed to the end into
- * a sorter and then passed on. Only what xhost itself wrote is known to be in order, and streams.
- */
-#include "nesting.h"
-#include "parser.h"
-#include "sorter.h"
-
-#include <xhost/formats/chrome.h>
-#include <xhost/kit/strings.h>
+/* Chrome's trace-event JSON. Its events may come in any order, so they are parsed to the end and
+ * then passed on. Only what xhost or llvm-xray wrote is known to be in order, and streams. */
+#include "calls.h"
+#include "samples.h"
 
 enum { PIECES_PER_READ = 64 };
-
-// What the order of the file says about one thread. It settles ties between events of one time.
-typedef struct file_order {
-  XH_VECTOR(uint64_t) begins; // the numbers of the B events that have no E yet
-  event last_whole;
-} file_order;
+enum { READ_AUTO, READ_CALLS, READ_SAMPLES };
 
 typedef struct chrome_source {
-  parser *reader; // NULL once the file is read
-  bool is_in_order;
-  sorter sorted;
-  XH_VECTOR(file_order) threads;
-  int64_t callees_first_votes;
-  XH_VECTOR(event) moment;
-  nester nest;
+  uint32_t choice; // READ_*
+  bool reads_samples;
+  bool is_parsed;
+  struct parser *parser; // NULL before the first read
+  call_reader calls;
+  sample_reader samples;
+  struct left_out left_out;
 } chrome_source;
 
 static const char *skip_blanks(const char *text) { return text + strspn(text, " \t\r\n"); }
@@ -48,104 +38,112 @@ static int32_t chrome_probe(const xh_probe *probe) {
 }
 
 static int32_t chrome_open(void *state, const xh_feed *feed, xh_format *format) {
-  static const char opening[] = XH_CHROME_OPENING "\n{\"ph\":";
   chrome_source *source = state;
+  struct survey *survey = &source->samples.survey;
   if (is_utf16(feed->probe))
     return xh_feed_fail(feed, XH_NO_PLACE, "this JSON is in UTF-16; save it as UTF-8");
   format->contents = XH_INPUT_RECORDS;
   format->frequency = 1000000000;
   format->place_unit = XH_PLACE_OFFSET;
-  source->is_in_order = strncmp((const char *)feed->probe->head, opening, strlen(opening)) == 0;
-  source->sorted.feed = source->nest.out.feed = feed;
-  source->reader = parser_create(feed);
-  return source->reader ? XH_OK : xh_feed_out_of_memory(feed);
+  if (source->choice != READ_CALLS && !survey_file(survey, feed, source->choice == READ_AUTO))
+    return XH_FAILED;
+  bool has_samples = survey->has_profile || survey->sample_names.texts.count;
+  if (source->choice == READ_SAMPLES && !has_samples)
+    return xh_feed_fail(
+        feed, XH_NO_PLACE,
+        "the trace has no samples: neither a \"samples\" list nor ProfileChunk events");
+  source->reads_samples =
+      has_samples && (source->choice == READ_SAMPLES || !survey->has_lasting_call);
+  return !source->reads_samples || samples_open(&source->samples, feed, format) ? XH_OK : XH_FAILED;
 }
 
-static bool lies_within(const event *inner, const event *outer) {
-  return outer->time <= inner->time && inner->end <= outer->end;
-}
-
-// Call it before the event goes to the sorter. False when memory runs out.
-static bool note_order(chrome_source *source, const event *next) {
-  if (!XH_EXTEND(source->threads, (size_t)next->thread + 1))
-    return false;
-  file_order *order = &source->threads.items[next->thread];
-  if (next->phase == PHASE_BEGIN)
-    return XH_PUSH(order->begins, sorter_count(&source->sorted));
-  if (next->phase == PHASE_WHOLE && next->end > next->time) {
-    if (order->last_whole.phase == PHASE_WHOLE)
-      source->callees_first_votes +=
-          lies_within(&order->last_whole, next) - lies_within(next, &order->last_whole);
-    order->last_whole = *next;
-  } else if (next->phase == PHASE_END && order->begins.count) {
-    event *begin = sorter_recall(&source->sorted, order->begins.items[--order->begins.count]);
-    if (begin && begin->time <= next->time)
-      begin->end = next->time;
-  }
+static bool take_item(void *context, section where, members *found) {
+  chrome_source *source = context;
+  item_kind kind = kind_of(where, found);
+  if (!source->reads_samples && (kind == ITEM_CALL || kind == ITEM_ASYNC || kind == ITEM_INSTANT))
+    return calls_take(&source->calls, kind, found);
+  if (source->reads_samples && (kind == ITEM_SAMPLE || kind == ITEM_FRAME || kind == ITEM_PROFILE))
+    return samples_take(&source->samples, kind, found);
+  if (kind == ITEM_NAME)
+    return members_take_name(found);
+  source->left_out.counts[kind]++;
   return true;
 }
 
-static bool take_parsed(chrome_source *source, const xh_feed *feed, const event *next) {
-  if (source->is_in_order && next->phase != PHASE_WHOLE)
-    return next->time >= 0 ? nest_as_is(&source->nest, next)
-                           : xh_feed_refuse(feed, next->place, "the event's \"ts\" is negative");
-  return (note_order(source, next) || xh_feed_no_memory(feed)) && sorter_add(&source->sorted, next);
+static bool start(chrome_source *source, const xh_feed *feed) {
+  if (!(source->parser = calloc(1, sizeof *source->parser)))
+    return xh_feed_no_memory(feed);
+  // A profile lies in the arguments of its events.
+  parser_init(source->parser, feed,
+              (item_taker){.take = take_item,
+                           .context = source,
+                           .wants_values = source->reads_samples || feed->wanted & XH_FEED_VALUES,
+                           .wants_samples = source->reads_samples});
+  source->samples.set.threads = &source->parser->found.threads;
+  if (!(source->calls.slices = xh_slices_create(&source->parser->found.threads)))
+    return false;
+  source->calls.cuts_are_repairs = is_in_llvm_xray_layout(feed->probe);
+  if (is_in_xhost_layout(feed->probe) || is_in_llvm_xray_layout(feed->probe))
+    xh_slices_trust_order(source->calls.slices);
+  return true;
 }
 
-static int32_t parse_piece(chrome_source *source, const xh_feed *feed) {
-  const event *events;
-  size_t count;
-  int32_t status = parser_advance(source->reader, &events, &count);
-  for (size_t i = 0; i < count && status != XH_FAILED; i++)
-    if (!take_parsed(source, feed, &events[i]))
-      return XH_FAILED;
-  if (status != XH_DONE)
-    return status;
-  parser_destroy(source->reader);
-  source->reader = NULL;
-  if (!sorter_finish(&source->sorted))
+static bool explain_lack_of_calls(const chrome_source *source, const xh_feed *feed) {
+  const struct parser *parser = source->parser;
+  if (parser->broken_items)
+    return xh_feed_refuse(feed, parser->json.fault_place, "%s", parser->json.fault);
+  if (!parser->has_events)
+    return xh_feed_refuse(feed, XH_NO_PLACE,
+                          "this JSON is no Chrome trace: it has no \"traceEvents\" list");
+  return xh_feed_refuse(
+      feed, XH_NO_PLACE,
+      "the trace has no calls, which are events whose \"ph\" is B, E, X, b, e, S or F");
+}
+
+static int32_t parse_some(chrome_source *source, const xh_feed *feed) {
+  xh_slices *slices = source->calls.slices;
+  uint64_t enough = xh_slices_passed(slices) + XH_BATCH_SIZE;
+  int32_t status = XH_OK;
+  // The host may move each read to another processor, so even one without records does some work.
+  for (int pieces = 0;
+       status == XH_OK && xh_slices_passed(slices) < enough && pieces < PIECES_PER_READ; pieces++)
+    status = parser_advance(source->parser);
+  xh_slices_flush(slices);
+  if (status == XH_OK)
+    return XH_OK;
+  if (!parser_finish(source->parser, status))
     return XH_FAILED;
-  const event *first = sorter_first(&source->sorted);
-  source->nest.origin = first && first->time < 0 ? first->time : 0;
-  source->nest.lists_callees_first = source->callees_first_votes > 0;
-  return XH_OK;
-}
-
-static int32_t pass_on_moment(chrome_source *source, const xh_feed *feed) {
-  const event *next = sorter_first(&source->sorted);
-  if (!next)
-    return nest_finish(&source->nest) ? XH_DONE : XH_FAILED;
-  source->moment.count = 0;
-  for (int64_t time = next->time; next && next->time == time; next = sorter_first(&source->sorted))
-    if (!(XH_PUSH(source->moment, *next) || xh_feed_no_memory(feed)) ||
-        !sorter_drop_first(&source->sorted))
-      return XH_FAILED;
-  return nest_moment(&source->nest, source->moment.items, source->moment.count) ? XH_OK : XH_FAILED;
+  source->is_parsed = true;
+  left_out_report(&source->left_out, feed);
+  bool is_ready = source->reads_samples       ? samples_finish(&source->samples)
+                  : source->calls.call_events ? xh_slices_finish(slices)
+                                              : explain_lack_of_calls(source, feed);
+  return is_ready ? XH_OK : XH_FAILED;
 }
 
 static int32_t chrome_read(void *state, const xh_feed *feed) {
   chrome_source *source = state;
-  uint64_t enough = source->nest.out.total + XH_BATCH_SIZE;
-  int32_t status = XH_OK;
-  // The host may move each read to another processor, so even one without records does some work.
-  for (int pieces = 0;
-       status == XH_OK && source->nest.out.total < enough && pieces < PIECES_PER_READ;
-       pieces += source->reader != NULL)
-    status = source->reader ? parse_piece(source, feed) : pass_on_moment(source, feed);
-  xh_flush_records(&source->nest.out);
-  return status;
+  if (!source->parser && !start(source, feed))
+    return XH_FAILED;
+  if (!source->is_parsed)
+    return parse_some(source, feed);
+  return source->reads_samples ? xh_pass_on_node_samples(&source->samples.set)
+                               : xh_slices_pass_on(source->calls.slices);
 }
 
 static void chrome_close(void *state) {
   chrome_source *source = state;
-  parser_destroy(source->reader);
-  sorter_deinit(&source->sorted);
-  for (size_t i = 0; i < source->threads.count; i++)
-    free(source->threads.items[i].begins.items);
-  free(source->threads.items);
-  free(source->moment.items);
-  nest_deinit(&source->nest);
+  xh_slices_destroy(source->calls.slices);
+  samples_deinit(&source->samples);
+  if (source->parser)
+    parser_deinit(source->parser);
+  free(source->parser);
 }
+
+static const xh_option options[] = {
+    {XH_OPTION("chrome-read", XH_CHOICE, chrome_source, choice), .values = "auto|calls|samples",
+     .initial = "auto", .help = "what to read of a Chrome trace that has both"},
+};
 
 static const xh_source descriptor = {
     .head = XH_SOURCE_HEAD("chrome", chrome_source, "Chrome trace-event JSON"),
@@ -153,6 +151,7 @@ static const xh_source descriptor = {
     .open = chrome_open,
     .read = chrome_read,
     .close = chrome_close,
+    .options = XH_ARRAY(options),
 };
 
 XH_EXPORT(descriptor)

@@ -1,20 +1,10 @@
-/* The names in a file: of functions, threads and processes. A zeroed table with its `feed` set is
+/* The functions of the names in a file. A zeroed table with its `feed` set is
  * empty. Every function reports its own failure. */
 #ifndef CHROME_LABELS_H
 #define CHROME_LABELS_H
 
 #include <xhost/kit/feed.h>
 #include <xhost/kit/strings.h>
-
-typedef struct thread_ids {
-  int64_t process;
-  int64_t thread;
-} thread_ids;
-
-typedef struct thread_label {
-  const char *name;
-  uint32_t index; // the host's; XH_NONE while the thread has no calls
-} thread_label;
 
 // A function that was called of late.
 typedef struct recent_function {
@@ -29,12 +19,6 @@ typedef struct labels {
   xh_strings function_names;
   xh_map functions; // by the name's number and the ordinal
   recent_function recent[RECENT_FUNCTIONS];
-  xh_strings thread_keys; // of thread_ids
-  XH_VECTOR(thread_label) threads;
-  xh_strings texts;
-  xh_map texts_by_id; // for a pid or tid that is no number
-  thread_ids last_ids;
-  thread_label *last_thread;
 } labels;
 
 /* A name's place in `recent`, from a few of its bytes: a C++ name is too long to hash each time. */
@@ -64,13 +48,6 @@ static inline const recent_function *find_recent(labels *table, xh_text name) {
 }
 
 bool label_function(labels *table, xh_text name, uint32_t ordinal, uint32_t *function);
-bool label_thread(labels *table, thread_ids ids, uint32_t *thread);
-/* A number to stand for a pid or tid such as "stream 7", which also becomes its name. */
-bool label_id(labels *table, xh_text text, int64_t *id);
-bool labels_name_thread(labels *table, thread_ids ids, xh_text name);
-bool labels_name_process(labels *table, int64_t process, xh_text name);
-/* Tells the host the names of the threads that had calls, and of their processes. */
-void labels_publish(const labels *table);
 void labels_deinit(labels *table);
 
 #endif

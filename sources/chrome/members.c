@@ -1,77 +1,81 @@
 #include "members.h"
 
-#include "decimal.h"
+#include <xhost/formats/json.h>
 
 enum { MICROSECOND_DIGITS = 3 };
 
-#define IS(text, literal)                                                                          \
-  ((text).size == sizeof(literal) - 1 && memcmp((text).bytes, literal, sizeof(literal) - 1) == 0)
-
-member event_member(xh_text key) {
-  return IS(key, "ph")     ? MEMBER_PHASE
-         : IS(key, "ts")   ? MEMBER_TIME
-         : IS(key, "pid")  ? MEMBER_PROCESS
-         : IS(key, "tid")  ? MEMBER_THREAD
-         : IS(key, "dur")  ? MEMBER_DURATION
-         : IS(key, "name") ? MEMBER_NAME
-         : IS(key, "args") ? MEMBER_ARGUMENTS
-                           : MEMBER_OTHER;
+member item_member(xh_text key) {
+  return XH_TEXT_IS(key, "ph")       ? MEMBER_PHASE
+         : XH_TEXT_IS(key, "ts")     ? MEMBER_TIME
+         : XH_TEXT_IS(key, "pid")    ? MEMBER_PROCESS
+         : XH_TEXT_IS(key, "tid")    ? MEMBER_THREAD
+         : XH_TEXT_IS(key, "dur")    ? MEMBER_DURATION
+         : XH_TEXT_IS(key, "name")   ? MEMBER_NAME
+         : XH_TEXT_IS(key, "args")   ? MEMBER_ARGUMENTS
+         : XH_TEXT_IS(key, "sf")     ? MEMBER_FRAME
+         : XH_TEXT_IS(key, "cat")    ? MEMBER_CATEGORY
+         : XH_TEXT_IS(key, "id")     ? MEMBER_ID
+         : XH_TEXT_IS(key, "id2")    ? MEMBER_ID2
+         : XH_TEXT_IS(key, "scope")  ? MEMBER_SCOPE
+         : XH_TEXT_IS(key, "types")  ? MEMBER_TYPES
+         : XH_TEXT_IS(key, "weight") ? MEMBER_WEIGHT
+         : XH_TEXT_IS(key, "cpu")    ? MEMBER_CPU
+         : XH_TEXT_IS(key, "parent") ? MEMBER_PARENT
+                                     : MEMBER_OTHER;
 }
 
-member argument_member(xh_text key, bool is_from_xhost) {
-  return IS(key, "name")       ? MEMBER_LABEL
-         : IS(key, "avg ms")   ? MEMBER_AVERAGE
-         : !is_from_xhost      ? MEMBER_OTHER
-         : IS(key, "namesake") ? MEMBER_ORDINAL
-         : IS(key, "unwound")  ? MEMBER_UNWOUND
-         : IS(key, "open")     ? MEMBER_OPEN
-         : IS(key, "clipped")  ? MEMBER_CLIPPED
-                               : MEMBER_OTHER;
-}
-
-static bool has(const members *found, member which) { return found->present >> which & 1; }
-
-static int64_t number_or(const members *found, member which, int64_t otherwise) {
-  return has(found, which) ? found->numbers[which] : otherwise;
-}
-
-static xh_text text_of(const text_buffer *buffer) {
-  return (xh_text){buffer->items, buffer->count};
+member inner_member(member outer, xh_text key) {
+  if (outer == MEMBER_ARGUMENTS)
+    return XH_TEXT_IS(key, "name")     ? MEMBER_LABEL
+           : XH_TEXT_IS(key, "avg ms") ? MEMBER_AVERAGE
+                                       : MEMBER_OTHER;
+  if (outer == MEMBER_ID2)
+    return XH_TEXT_IS(key, "local")    ? MEMBER_LOCAL_ID
+           : XH_TEXT_IS(key, "global") ? MEMBER_ID
+                                       : MEMBER_OTHER;
+  return MEMBER_OTHER;
 }
 
 void members_begin(members *found, uint64_t place) {
   found->place = place;
   found->present = found->unreadable = 0;
   found->named = (recent_function){0};
+  found->has_facts = false;
 }
 
-static bool keep(members *found, text_buffer *buffer, xh_text value) {
-  if (!XH_RESERVE(*buffer, value.size + 1))
+xh_slice_facts *members_facts(members *found) {
+  if (!found->has_facts)
+    xh_slice_facts_clear(&found->facts);
+  found->has_facts = true;
+  return &found->facts;
+}
+
+bool members_keep(const members *found, text_buffer *buffer, xh_text text) {
+  if (!XH_RESERVE(*buffer, text.size + 1))
     return xh_feed_no_memory(found->names.feed);
-  memcpy(buffer->items, value.bytes, value.size);
-  buffer->count = value.size;
+  memcpy(buffer->items, text.bytes, text.size);
+  buffer->items[buffer->count = text.size] = '\0';
   return true;
 }
 
 static bool set_name(members *found, xh_text name) {
   const recent_function *recent = find_recent(&found->names, name);
-  if (!recent && !keep(found, &found->name, name))
+  if (!recent && !members_keep(found, &found->name, name))
     return false;
   found->named = recent ? *recent : (recent_function){.name = text_of(&found->name)};
   return true;
 }
 
-static inline __attribute__((always_inline)) bool set_time(members *found, member which,
-                                                           xh_text value) {
-  if (!parse_decimal(value.bytes, value.size, MICROSECOND_DIGITS, &found->numbers[which]))
-    found->unreadable |= 1u << which;
-  return true;
-}
-
-static inline __attribute__((always_inline)) bool set_id(members *found, member which,
-                                                         xh_text value) {
-  return parse_decimal(value.bytes, value.size, 0, &found->numbers[which]) ||
-         label_id(&found->names, value, &found->numbers[which]);
+// A number stands for a pid or tid such as "stream 7", which is also its name until it gets
+// another. It is negative, so as not to meet a real id, and exact in the doubles of JSON readers.
+static bool set_spelled_id(members *found, member which, xh_text text) {
+  int64_t id = found->numbers[which] = -2 - (int64_t)(xh_hash_bytes(text.bytes, text.size) >> 16);
+  if (xh_map_find(&found->spelled_ids, (uint64_t)id) != XH_NONE)
+    return true;
+  return (xh_map_put(&found->spelled_ids, (uint64_t)id, 0) ||
+          xh_feed_no_memory(found->names.feed)) &&
+         xh_name_thread(&found->threads, (xh_thread_ids){XH_ANY_ID, id}, text) &&
+         xh_name_thread(&found->threads, (xh_thread_ids){id, XH_ANY_ID}, text);
 }
 
 bool members_set(members *found, member which, xh_text value) {
@@ -84,115 +88,63 @@ bool members_set(members *found, member which, xh_text value) {
   case MEMBER_NAME:
     return set_name(found, value);
   case MEMBER_LABEL:
-    return keep(found, &found->label, value);
+  case MEMBER_TYPES:
+    return members_keep(found, which == MEMBER_LABEL ? &found->label : &found->types, value);
   case MEMBER_TIME:
-    return set_time(found, MEMBER_TIME, value);
   case MEMBER_DURATION:
-    return set_time(found, MEMBER_DURATION, value);
+    found->unreadable |= (uint32_t)!xh_json_decimal(value, MICROSECOND_DIGITS, number) << which;
+    return true;
+  case MEMBER_WEIGHT:
+  case MEMBER_CPU:
+    if (!xh_json_decimal(value, 0, number))
+      *number = -1;
+    return true;
   case MEMBER_PROCESS:
-    return set_id(found, MEMBER_PROCESS, value);
   case MEMBER_THREAD:
-    return set_id(found, MEMBER_THREAD, value);
-  case MEMBER_ORDINAL:
-    if (!parse_any_decimal(value.bytes, value.size, 0, number))
-      *number = 0;
-    return true;
+    return xh_json_decimal(value, 0, number) || set_spelled_id(found, which, value);
   default:
-    *number = IS(value, "true");
+    *number = (int64_t)xh_hash_bytes(value.bytes, value.size);
     return true;
   }
 }
 
-// uftrace leaves out the tid of a main thread.
-static thread_ids ids_of(const members *found) {
-  int64_t process = number_or(found, MEMBER_PROCESS, 0);
-  return (thread_ids){process, number_or(found, MEMBER_THREAD, process)};
-}
-
-static bool take_metadata(members *found) {
-  xh_text name = found->named.name;
-  if (has(found, MEMBER_LABEL) && IS(name, "thread_name"))
-    return labels_name_thread(&found->names, ids_of(found), text_of(&found->label));
-  if (has(found, MEMBER_LABEL) && IS(name, "process_name"))
-    return labels_name_process(&found->names, ids_of(found).process, text_of(&found->label));
-  return true;
-}
-
-// clang ends its file with one of these for each kind of work, on a thread that never was.
-static bool is_clang_total(const members *found) {
-  static const char prefix[] = "Total ";
-  return has(found, MEMBER_AVERAGE) && found->named.name.size >= strlen(prefix) &&
-         memcmp(found->named.name.bytes, prefix, strlen(prefix)) == 0;
-}
-
-static uint32_t flags_of(const members *found) {
-  return (number_or(found, MEMBER_UNWOUND, 0) ? XH_CALL_UNWOUND : 0) |
-         (number_or(found, MEMBER_OPEN, 0) ? XH_CALL_OPEN : 0) |
-         (number_or(found, MEMBER_CLIPPED, 0) ? XH_CALL_CLIPPED : 0);
-}
-
-static bool find_end(const members *found, int64_t *end) {
-  const xh_feed *feed = found->names.feed;
-  int64_t duration = found->numbers[MEMBER_DURATION];
-  if (duration < 0) {
-    feed->repair(feed, "negative_durations", "negative durations taken as 0", 1, found->place);
-    duration = 0;
-  }
-  if (__builtin_add_overflow(found->numbers[MEMBER_TIME], duration, end) || *end == NEVER)
-    return xh_feed_refuse(feed, found->place, "the event ends too late for 63 bits of nanoseconds");
-  return true;
-}
-
-static bool find_function(members *found, phase kind) {
-  recent_function *named = &found->named;
-  uint32_t ordinal = (uint32_t)number_or(found, MEMBER_ORDINAL, 0);
-  if (kind == PHASE_END && !named->name.size)
-    named->function = 0;
-  else if (!named->function || ordinal)
-    return label_function(&found->names, named->name, ordinal, &named->function);
-  return true;
-}
-
-static bool take_call(members *found, phase kind) {
+bool members_check(const members *found) {
   const xh_feed *feed = found->names.feed;
   if (!has(found, MEMBER_TIME))
     return xh_feed_refuse(feed, found->place, "the event has no \"ts\"");
-  if (found->unreadable)
-    return xh_feed_refuse(feed, found->place,
-                          "the event's \"%s\" is no number of microseconds below 9.2e15",
-                          found->unreadable >> MEMBER_TIME & 1 ? "ts" : "dur");
-  // A whole call without a duration was still running when the file was written.
-  int64_t end = NEVER;
-  uint32_t thread;
-  if ((kind == PHASE_WHOLE && has(found, MEMBER_DURATION) && !find_end(found, &end)) ||
-      !label_thread(&found->names, ids_of(found), &thread) || !find_function(found, kind))
-    return false;
-  found->call_events++;
-  return XH_PUSH(found->events, (event){.time = found->numbers[MEMBER_TIME],
-                                        .end = end,
-                                        .place = found->place,
-                                        .function = found->named.function,
-                                        .thread = thread & 0xffffff,
-                                        .phase = kind & 3,
-                                        .flags = flags_of(found) & 0x3f}) ||
-         xh_feed_no_memory(feed);
+  return !found->unreadable ||
+         xh_feed_refuse(feed, found->place,
+                        "the event's \"%s\" is no number of microseconds below 9.2e15",
+                        found->unreadable >> MEMBER_TIME & 1 ? "ts" : "dur");
 }
 
-bool members_end(members *found) {
-  int64_t letter = number_or(found, MEMBER_PHASE, 0);
-  if (letter == 'B' || letter == 'E')
-    return take_call(found, letter == 'B' ? PHASE_BEGIN : PHASE_END);
-  if (letter == 'X' && !is_clang_total(found))
-    return take_call(found, PHASE_WHOLE);
-  if (letter == 'M')
-    return take_metadata(found);
-  found->other_events++;
-  return true;
+// uftrace leaves out the tid of a main thread.
+xh_thread_ids members_ids(const members *found) {
+  int64_t process = number_or(found, MEMBER_PROCESS, 0);
+  return (xh_thread_ids){process, number_or(found, MEMBER_THREAD, process)};
+}
+
+bool members_is_name(const members *found) {
+  xh_text name = found->named.name;
+  return number_or(found, MEMBER_PHASE, 0) == 'M' && has(found, MEMBER_LABEL) &&
+         (XH_TEXT_IS(name, "thread_name") || XH_TEXT_IS(name, "process_name"));
+}
+
+bool members_take_name(members *found) {
+  xh_thread_ids ids = members_ids(found);
+  if (XH_TEXT_IS(found->named.name, "process_name"))
+    ids.thread = XH_ANY_ID;
+  else if (!has(found, MEMBER_THREAD)) // uftrace names a thread by a pid that is really its tid
+    ids.process = XH_ANY_ID;
+  return xh_name_thread(&found->threads, ids, text_of(&found->label));
 }
 
 void members_deinit(members *found) {
   labels_deinit(&found->names);
-  free(found->events.items);
+  xh_thread_table_deinit(&found->threads);
+  xh_map_deinit(&found->spelled_ids);
+  xh_slice_facts_deinit(&found->facts);
   free(found->name.items);
   free(found->label.items);
+  free(found->types.items);
 }

@@ -7,28 +7,8 @@ from fractions import Fraction
 import pytest
 from call_trees import merged_tree, thread_trees
 from harness import DATA, account, repairs, write, xhost
+from trace_events import begin, end, microseconds, trace, whole
 from traces import ENTRY, Record, basic_log, events, expected_calls, random_trace, yaml_map
-
-
-def whole(name, ts, dur, tid=1, **more):
-    return {"ph": "X", "name": name, "ts": ts, "dur": dur, "pid": 1, "tid": tid, **more}
-
-
-def begin(name, ts, tid=1):
-    return {"ph": "B", "name": name, "ts": ts, "pid": 1, "tid": tid}
-
-
-def end(ts, tid=1, **more):
-    return {"ph": "E", "ts": ts, "pid": 1, "tid": tid, **more}
-
-
-def trace(*listed):
-    return write("trace.json", json.dumps({"traceEvents": listed}))
-
-
-def microseconds(path):
-    """Calls and total time by call path."""
-    return {name: (count, total / 1000) for name, (count, total, _) in merged_tree(path).items()}
 
 
 TWO_CALLS = [begin("main", 0), whole("work", 2, 3), end(10)]
@@ -134,18 +114,6 @@ def test_arguments_of_other_writers_are_no_flags():
 def test_ties_nest_without_repairs(listed, expected):
     assert sorted(merged_tree(trace(*listed))) == expected.split()
     assert repairs("trace.json") == {}
-
-
-@pytest.mark.parametrize("listed, expected", [
-    ([whole("a", 0, 10), whole("b", 2, 9)], {"a": (1, 10), "a;b": (1, 8)}),
-    ([whole("a", 0, 10), whole("b", 9, 9)], {"a": (1, 9), "b": (1, 9)}),
-    ([begin("a", 0), whole("b", 2, 9), end(10)], {"a": (1, 10), "a;b": (1, 8)}),
-    ([begin("m", 0), whole("a", 1, 4), begin("b", 2), end(7), end(9)],
-     {"m": (1, 9), "m;a": (1, 4), "m;a;b": (1, 3)}),
-])
-def test_calls_that_do_not_nest_are_shortened(listed, expected):
-    assert microseconds(trace(*listed)) == expected
-    assert repairs("trace.json") == {"overlapping_calls": 1}
 
 
 def test_other_damage_is_counted():

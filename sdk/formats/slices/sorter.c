@@ -19,18 +19,16 @@ static bool collect_run(sorter *events) {
   errno = run_writer_wait(&events->writer);
   if (errno)
     return errno == ENOMEM ? xh_feed_no_memory(events->feed) : fail_file(events);
-  sorted_run run = {.file_at = events->file_size, .file_end = events->writer.file_size};
-  events->file_size = run.file_end;
-  return run.file_at == run.file_end || XH_PUSH(events->runs, run) ||
+  return !events->spilled || XH_PUSH(events->run_ends, events->writer.file_size) ||
          xh_feed_no_memory(events->feed);
 }
 
-bool sorter_add(sorter *events, const event *added) {
+bool sorter_add(sorter *events, const xh_slice_mark *added) {
   if (events->recent.count == RUN_EVENTS) {
     if (!collect_run(events))
       return false;
     events->spilled += RUN_EVENTS;
-    run_writer_start(&events->writer, &events->recent);
+    run_writer_start(&events->writer, &events->recent, events->feed->wanted & XH_FEED_SPARE_CORE);
   }
   return XH_PUSH(events->recent, *added) || xh_feed_no_memory(events->feed);
 }
@@ -76,16 +74,23 @@ static void sift_down(sorter *events, size_t at) {
 }
 
 bool sorter_finish(sorter *events) {
-  if (!collect_run(events) ||
-      !(run_writer_pack(&events->writer, &events->recent) || xh_feed_no_memory(events->feed)))
+  if (!collect_run(events))
     return false;
-  size_t count = events->runs.count;
-  // One more, since unpacking looks past the end of an event.
-  if (count && !(events->windows = calloc(count + 1, WINDOW_SIZE)))
-    return xh_feed_no_memory(events->feed);
-  for (size_t i = 0; i < count; i++) {
-    sorted_run *run = &events->runs.items[i];
-    run->next = run->end = run->window = events->windows + i * WINDOW_SIZE;
+  // One window more, since unpacking looks past the end of an event.
+  events->windows = calloc(events->run_ends.count + 1, WINDOW_SIZE);
+  return events->windows && run_writer_pack(&events->writer, &events->recent)
+             ? sorter_rewind(events)
+             : xh_feed_no_memory(events->feed);
+}
+
+bool sorter_rewind(sorter *events) {
+  const uint64_t *ends = events->run_ends.items;
+  events->runs.count = 0;
+  for (size_t i = 0; i < events->run_ends.count; i++) {
+    sorted_run run = {.file_at = i ? ends[i - 1] : 0, .file_end = ends[i]};
+    run.next = run.end = run.window = events->windows + i * WINDOW_SIZE;
+    if (!XH_PUSH(events->runs, run))
+      return xh_feed_no_memory(events->feed);
   }
   const uint8_t *packed = events->writer.packed.items;
   if (events->writer.packed.count &&
@@ -114,5 +119,6 @@ void sorter_deinit(sorter *events) {
   run_writer_deinit(&events->writer);
   free(events->recent.items);
   free(events->windows);
+  free(events->run_ends.items);
   free(events->runs.items);
 }

@@ -8,9 +8,9 @@
 
 enum { SHORT_RUN = 32 };
 
-static void sort_short_run(event *first, const event *end) {
-  for (event *next = first + 1; next < end; next++) {
-    event moved = *next, *to = next;
+static void sort_short_run(xh_slice_mark *first, const xh_slice_mark *end) {
+  for (xh_slice_mark *next = first + 1; next < end; next++) {
+    xh_slice_mark moved = *next, *to = next;
     for (; to > first && to[-1].time > moved.time; to--)
       *to = to[-1];
     *to = moved;
@@ -18,11 +18,12 @@ static void sort_short_run(event *first, const event *end) {
 }
 
 // Merges two sorted neighbours. Files are nearly in order, so most of both stays where it is.
-static void merge(event *left, event *middle, const event *end, event *spare) {
-  event *to = middle;
+static void merge(xh_slice_mark *left, xh_slice_mark *middle, const xh_slice_mark *end,
+                  xh_slice_mark *spare) {
+  xh_slice_mark *to = middle;
   while (to > left && to[-1].time > middle->time)
     to--;
-  const event *spare_end = spare + (middle - to);
+  const xh_slice_mark *spare_end = spare + (middle - to);
   memcpy(spare, to, (size_t)(middle - to) * sizeof *to);
   while (spare < spare_end)
     *to++ = middle < end && middle->time < spare->time ? *middle++ : *spare++;
@@ -31,7 +32,7 @@ static void merge(event *left, event *middle, const event *end, event *spare) {
 // qsort is not stable, and takes as long as parsing does.
 static bool sort_events(run_writer *writer) {
   size_t count = writer->events.count;
-  event *items = writer->events.items;
+  xh_slice_mark *items = writer->events.items;
   if (!XH_RESERVE(writer->spare, count))
     return false;
   for (size_t from = 0; from < count; from += SHORT_RUN)
@@ -47,8 +48,8 @@ static bool sort_events(run_writer *writer) {
 static bool pack_events(run_writer *writer) {
   if (!sort_events(writer))
     return false;
-  const event start = {0};
-  const event *first = writer->events.items;
+  const xh_slice_mark start = {0};
+  const xh_slice_mark *first = writer->events.items;
   size_t size = 0; // not in the writer, whose neighbours the parser is changing
   for (size_t i = 0, count = writer->events.count; i < count; i++) {
     if (!XH_RESERVE(writer->packed, size + LONGEST_PACKED_EVENT))
@@ -81,21 +82,22 @@ static void *write_run(void *context) {
   return NULL;
 }
 
-static void take_events(run_writer *writer, event_list *events) {
-  event_list used = writer->events;
+static void take_events(run_writer *writer, mark_list *events) {
+  mark_list used = writer->events;
   writer->events = *events;
   *events = used;
   events->count = 0;
 }
 
-void run_writer_start(run_writer *writer, event_list *events) {
+void run_writer_start(run_writer *writer, mark_list *events, bool may_use_thread) {
   take_events(writer, events);
-  writer->has_thread = pthread_create(&writer->thread, NULL, write_run, writer) == 0;
+  writer->has_thread =
+      may_use_thread && pthread_create(&writer->thread, NULL, write_run, writer) == 0;
   if (!writer->has_thread)
     write_run(writer);
 }
 
-bool run_writer_pack(run_writer *writer, event_list *events) {
+bool run_writer_pack(run_writer *writer, mark_list *events) {
   take_events(writer, events);
   return pack_events(writer);
 }

@@ -1,0 +1,52 @@
+#include "lanes.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+// Lane 2 of thread 345 has the id 2000000345.
+#define LANE_STEP UINT64_C(1000000000)
+
+static uint32_t add_thread(xh_thread_table *threads, const xh_slice_mark *call, size_t ordinal) {
+  xh_thread_ids home = threads->threads.items[call->thread].ids, ids = home;
+  for (uint64_t step = ordinal; ids.thread == home.thread || xh_thread_is_known(threads, ids);
+       step++)
+    ids.thread = (int64_t)((uint64_t)home.thread + step * LANE_STEP);
+  const char *home_name = xh_name_of_thread(threads, home);
+  char *name;
+  int size = home_name ? asprintf(&name, "%.1000s, lane %zu", home_name, ordinal)
+                       : asprintf(&name, "thread %" PRId64 ", lane %zu", home.thread, ordinal);
+  if (size < 0) {
+    (void)xh_feed_out_of_memory(threads->feed);
+    return XH_NONE;
+  }
+  bool is_named = xh_name_thread(threads, ids, (xh_text){name, (size_t)size});
+  free(name);
+  return is_named ? xh_thread_number(threads, ids) : XH_NONE;
+}
+
+static uint32_t add_lane(lane_set *lanes, xh_thread_table *threads, const xh_slice_mark *call) {
+  struct lane added = {call->end, add_thread(threads, call, lanes->count + 1)};
+  if (added.thread == XH_NONE || !(XH_PUSH(*lanes, added) || xh_feed_no_memory(threads->feed)))
+    return XH_NONE;
+  size_t at = lanes->count - 1;
+  for (; at && lanes->items[(at - 1) / 2].busy_until > added.busy_until; at = (at - 1) / 2)
+    lanes->items[at] = lanes->items[(at - 1) / 2];
+  lanes->items[at] = added;
+  return added.thread;
+}
+
+uint32_t lanes_take(lane_set *lanes, xh_thread_table *threads, const xh_slice_mark *call) {
+  struct lane *heap = lanes->items;
+  if (!lanes->count || heap[0].busy_until > call->time)
+    return add_lane(lanes, threads, call);
+  struct lane taken = {call->end, heap[0].thread};
+  size_t at = 0;
+  for (size_t child; (child = 2 * at + 1) < lanes->count; at = child) {
+    child += child + 1 < lanes->count && heap[child + 1].busy_until < heap[child].busy_until;
+    if (heap[child].busy_until >= taken.busy_until)
+      break;
+    heap[at] = heap[child];
+  }
+  heap[at] = taken;
+  return taken.thread;
+}
