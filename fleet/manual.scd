@@ -15,7 +15,9 @@ result equals one run of *xhost summary* over all the traces.
 
 A trace that cannot be read is listed with the reason, the rest are finished, and
 the status is 1. Each kind of warning is shown for the first trace that has it. Dask
-repeats the work of a worker that dies.
+repeats the work of a worker that dies. If the scheduler is lost, the run ends with
+an error, and can be resumed. Runs may share a scheduler; those that share a work
+folder take turns.
 
 Each trace's summary stays in the work folder, under a name that follows from the
 trace's path, size and time and from the options. So the same command resumes an

@@ -3,6 +3,10 @@ import os
 import re
 import shlex
 import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -74,3 +78,67 @@ def test_the_guides_job_for_gnu_parallel(good):
     run("bash", "-c", script, env={**os.environ, "PATH": f"{XHOST.parent}:{os.environ['PATH']}",
                                    "HOME": str(Path().resolve())})
     assert account("fleet.xsum") == account(*good)
+
+
+@contextmanager
+def started(*command):
+    with subprocess.Popen(list(map(str, command)), stderr=subprocess.PIPE, text=True) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+@pytest.fixture
+def cluster():
+    """A scheduler on loopback and its address. Its worker's xhost waits for the file `go`."""
+    here = shlex.quote(str(Path().resolve()))
+    write("wrapper", f'#!/bin/sh\necho >> {here}/runs\n'
+                     f'until [ -e {here}/go ]; do sleep 0.05; done\n'
+                     f'exec {XHOST} "$@"\n').chmod(0o755)
+    script = ("import asyncio, distributed, pathlib\n"
+              "async def main():\n"
+              "  quiet = dict(host='127.0.0.1', dashboard=False, dashboard_address='127.0.0.1:0')\n"
+              "  async with distributed.Scheduler(port=0, **quiet) as scheduler, "
+              "distributed.Worker(scheduler.address, nthreads=2, **quiet):\n"
+              "    pathlib.Path('address').write_text(scheduler.address)\n"
+              "    await scheduler.finished()\n"
+              "asyncio.run(main())\n")
+    with started(sys.executable, "-c", script) as scheduler:
+        wait_for(lambda: Path("address").exists() and Path("address").read_text())
+        try:
+            yield scheduler, [FLEET, "--xhost", "./wrapper", "-m", "app", "--scheduler",
+                              Path("address").read_text()]
+        finally:
+            write("go", "")
+
+
+def test_two_runs_on_one_scheduler(good, cluster):
+    _, command = cluster
+    with started(*command, "-o", "a.xsum", good[0]) as first, \
+            started(*command, "-o", "b.xsum", good[0]) as second:
+        wait_for(lambda: Path("runs").exists() and Path("runs").read_text() == "\n\n")
+        with started(*command, "-o", "c.xsum", "--work-dir", "a.xsum.parts", good[1]) as third:
+            assert "waiting for another run" in third.stderr.readline()
+            write("go", "")
+            assert [each.wait() for each in (first, second, third)] == [0, 0, 0]
+    assert account("a.xsum") == account("b.xsum") == account(good[0])
+    assert account("c.xsum") == account(good[1])
+
+
+def test_a_lost_scheduler(good, cluster):
+    scheduler, command = cluster
+    with started("env", "DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT=5s", *command, "-o", "a.xsum",
+                 *good) as fleet:
+        wait_for(Path("runs").exists)
+        scheduler.kill()
+        messages = fleet.communicate(timeout=120)[1]
+    assert fleet.returncode == 1 and "None" not in messages
+    assert "xhost-fleet: error: the scheduler is gone" in messages
