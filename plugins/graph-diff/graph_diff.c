@@ -28,13 +28,13 @@ static const xh_option options[] = {
     {XH_OPTION("k2", XH_FLAG, state, second.keeps_going), .help = "as -k, for the new trace alone"},
     {XH_OPTION("d1", XH_FLAG, state, first.deduces), .help = "as -d, for the old trace alone"},
     {XH_OPTION("d2", XH_FLAG, state, second.deduces), .help = "as -d, for the new trace alone"},
-    {XH_FIGURE_OPTION("edge-label", 'e', state, style.edge_label), .initial = "sum",
+    {XH_FIGURE_OPTION("edge-label", 'e', state, style.shown.edge_label), .initial = "sum",
      .help = "the figure whose change is on each edge"},
-    {XH_FIGURE_OPTION("vertex-label", 'v', state, style.vertex_label), .initial = "sum",
+    {XH_FIGURE_OPTION("vertex-label", 'v', state, style.shown.vertex_label), .initial = "sum",
      .help = "the figure whose change is below each function's name"},
-    {XH_FIGURE_OPTION("color-edges", 'c', state, style.edge_colour), .initial = "none",
+    {XH_FIGURE_OPTION("color-edges", 'c', state, style.shown.edge_colour), .initial = "none",
      .help = "the figure whose change colours edges"},
-    {XH_FIGURE_OPTION("color-vertices", 'b', state, style.vertex_colour), .initial = "sum",
+    {XH_FIGURE_OPTION("color-vertices", 'b', state, style.shown.vertex_colour), .initial = "sum",
      .help = "the figure whose change colours functions"},
     {XH_OPTION("name-width", XH_INTEGER, state, style.name_width), .values = "N", .initial = "60",
      .help = "shorten names to N characters; 0 keeps them"},
@@ -56,8 +56,9 @@ static const xh_host *analyse(const state *self, const xh_host *host, int side) 
   xh_analysis_request request = {
       .size = sizeof request,
       .wants = XH_WANT_FUNCTION_STATS | XH_WANT_EDGE_STATS,
-      .needs = xh_figure_needs(style.edge_label) | xh_figure_needs(style.edge_colour) |
-               xh_figure_needs(style.vertex_label) | xh_figure_needs(style.vertex_colour),
+      .needs = xh_figure_needs(style.shown.edge_label) | xh_figure_needs(style.shown.edge_colour) |
+               xh_figure_needs(style.shown.vertex_label) |
+               xh_figure_needs(style.shown.vertex_colour),
       .flags = (its->keeps_going ? XH_ANALYSE_KEEP_GOING : 0) |
                (its->deduces ? XH_ANALYSE_DEDUCE_SIBLING_CALLS : 0),
       .path = *XH_AT(xh_string, xh_compare(host)->inputs(host), (size_t)side),
@@ -65,33 +66,27 @@ static const xh_host *analyse(const state *self, const xh_host *host, int side) 
   return xh_compare(host)->analyse(host, &request);
 }
 
-static int32_t check_units(const xh_host *host, const comparison *both) {
-  const xh_trace *before = xh_trace_of(both->sides[OLD]), *after = xh_trace_of(both->sides[NEW]);
-  if ((before->contents ^ after->contents) & XH_INPUT_SAMPLED)
-    return xh_fail(host, "one input has samples and the other calls, which cannot be compared");
-  if (!(before->contents & XH_INPUT_SAMPLED) && !before->frequency != !after->frequency)
-    return xh_fail(host, "only one input's clock is known; give --frequency");
-  return XH_OK;
-}
-
 static int32_t draw(const state *self, const xh_host *host, comparison *both) {
-  if (check_units(host, both) != XH_OK)
+  xh_side before = xh_side_of(both->sides[OLD]), after = xh_side_of(both->sides[NEW]);
+  if (xh_check_sides(host, &before, &after, &both->counts_samples) != XH_OK)
     return XH_FAILED;
   if (!join_graphs(both))
     return xh_out_of_memory(host);
   if (xh_prune(host, &both->graph, self->pruning) != XH_OK)
     return XH_FAILED;
-  (self->format == FORMAT_DOT ? write_dot : write_llvm_dot)(xh_primary_output(host), both,
-                                                            self->style);
+  if (self->format == FORMAT_DOT)
+    return write_dot(host, both, self->style) ? XH_OK : xh_out_of_memory(host);
+  write_llvm_dot(xh_primary_output(host), both, self->style);
   return XH_OK;
 }
 
 static int32_t finish(void *opaque, const xh_host *host) {
-  comparison both = {0};
+  const state *self = opaque;
+  comparison both = {.adds_nested_calls = self->format == FORMAT_LLVM_DOT};
   for (int side = OLD; side < SIDES; side++)
-    if (!(both.sides[side] = analyse(opaque, host, side)))
+    if (!(both.sides[side] = analyse(self, host, side)))
       return XH_FAILED;
-  int32_t status = draw(opaque, host, &both);
+  int32_t status = draw(self, host, &both);
   comparison_deinit(&both);
   return status;
 }

@@ -45,12 +45,19 @@ static int compare_arcs(const void *left_item, const void *right_item) {
   return XH_COMPARE(left->ends, right->ends);
 }
 
-// Time spent, in the old trace's ticks.
+static xh_array stats_of(const comparison *both, int side, uint32_t which) {
+  const xh_host *host = both->sides[side];
+  return both->counts_samples ? xh_results(host)->stats(host, which)
+                              : xh_weighed_stats(host, which);
+}
+
+// Time spent, in the old trace's ticks, or the samples' weight.
 static uint64_t time_spent(const comparison *both, const xh_stats *stats, int side) {
   uint64_t from = xh_trace_of(both->sides[side])->frequency;
   uint64_t to = xh_trace_of(both->sides[OLD])->frequency;
   uint64_t ticks = stats ? xh_time_spent(stats) : 0;
-  return from && to ? xh_rescale(ticks, from, to) : ticks;
+  bool is_sampled = xh_trace_of(both->sides[side])->contents & XH_INPUT_SAMPLED;
+  return from && to && !is_sampled ? xh_rescale(ticks, from, to) : ticks;
 }
 
 static uint64_t weight_of(const comparison *both, pair item) {
@@ -63,10 +70,10 @@ static uint64_t weight_of(const comparison *both, pair item) {
 static bool add_vertex(joiner *join, member *first, member *second) {
   comparison *both = join->both;
   member *members[] = {first, second};
-  pair item = {{NULL}};
+  pair item = {0};
   for (size_t i = 0; i < SIDES && members[i]; i++) {
     members[i]->is_paired = true;
-    item.stats[members[i]->side] = members[i]->stats;
+    item.stats[members[i]->side] = item.callee[members[i]->side] = members[i]->stats;
     join->vertex_of[members[i]->side][members[i]->stats->function] = (uint32_t)both->vertices.count;
   }
   xh_vertex vertex = {.weight = weight_of(both, item), .name = first->name};
@@ -100,7 +107,7 @@ static bool pair_namesakes(joiner *join, member *begin, member *end) {
 static bool add_members(joiner *join, int side) {
   const xh_host *host = join->both->sides[side];
   join->vertex_of[side] = calloc(xh_symbols(host)->function_limit(host), sizeof(uint32_t));
-  xh_array functions = xh_results(host)->stats(host, XH_WANT_FUNCTION_STATS);
+  xh_array functions = stats_of(join->both, side, XH_WANT_FUNCTION_STATS);
   XH_EACH (xh_stats, stats, functions) {
     member entry = {xh_name_of(host, stats->function), xh_function_of(host, stats->function), stats,
                     side, false};
@@ -123,9 +130,8 @@ static bool join_vertices(joiner *join) {
 }
 
 static bool add_arcs(joiner *join, int side) {
-  const xh_host *host = join->both->sides[side];
   const uint32_t *vertex_of = join->vertex_of[side];
-  xh_array edges = xh_results(host)->stats(host, XH_WANT_EDGE_STATS);
+  xh_array edges = stats_of(join->both, side, XH_WANT_EDGE_STATS);
   uint64_t whole = 0;
   XH_EACH (xh_stats, stats, edges) {
     arc entry = {xh_pair_key(vertex_of[stats->caller], vertex_of[stats->function]), stats, side};
@@ -144,7 +150,8 @@ static bool join_edges(joiner *join) {
   const arc *arcs = join->arcs.items;
   for (size_t i = 0; i < join->arcs.count;) {
     uint64_t ends = arcs[i].ends;
-    pair item = {{NULL}};
+    pair item = join->both->vertices.items[(uint32_t)ends];
+    item.stats[OLD] = item.stats[NEW] = NULL;
     for (; i < join->arcs.count && arcs[i].ends == ends; i++)
       item.stats[arcs[i].side] = arcs[i].stats;
     xh_edge edge = {weight_of(join->both, item), (uint32_t)(ends >> 32), (uint32_t)ends, false};
@@ -156,7 +163,7 @@ static bool join_edges(joiner *join) {
 
 bool join_graphs(comparison *both) {
   joiner join = {.both = both};
-  bool is_joined = XH_PUSH(both->vertices, (pair){{NULL}}) &&
+  bool is_joined = XH_PUSH(both->vertices, (pair){0}) &&
                    XH_PUSH(both->graph.vertices, (xh_vertex){.name = ""}) &&
                    add_members(&join, OLD) && add_members(&join, NEW) && join_vertices(&join) &&
                    add_arcs(&join, OLD) && add_arcs(&join, NEW) && join_edges(&join);
@@ -173,10 +180,16 @@ void comparison_deinit(comparison *both) {
   free(both->edges.items);
 }
 
+xh_stats drawn_stats(const comparison *both, pair item, int side) {
+  return both->adds_nested_calls ? *item.stats[side]
+                                 : xh_counted_once(item.stats[side], item.callee[side]);
+}
+
 double change_of(const comparison *both, pair item, xh_figure figure) {
   if (!figure || !is_on_both_sides(item) || !item.stats[OLD]->count || !item.stats[NEW]->count)
     return NAN;
-  double before = xh_figure_in_seconds(both->sides[OLD], item.stats[OLD], figure);
-  double after = xh_figure_in_seconds(both->sides[NEW], item.stats[NEW], figure);
+  xh_stats drawn[] = {drawn_stats(both, item, OLD), drawn_stats(both, item, NEW)};
+  double before = xh_figure_in_seconds(both->sides[OLD], &drawn[OLD], figure);
+  double after = xh_figure_in_seconds(both->sides[NEW], &drawn[NEW], figure);
   return before == after ? 0 : before == 0 ? INFINITY : after / before - 1;
 }

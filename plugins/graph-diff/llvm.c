@@ -32,7 +32,7 @@ static void put_change(xh_output *out, double change) {
 }
 
 static void put_end_name(xh_output *out, const comparison *both, uint32_t vertex) {
-  xh_put_dot_name(out, vertex ? both->graph.vertices.items[vertex].name : "F0", 0);
+  xh_put_dot_tooltip_name(out, vertex ? both->graph.vertices.items[vertex].name : "F0", 0);
 }
 
 static void put_edge(xh_output *out, const comparison *both, size_t index, drawing style) {
@@ -45,19 +45,19 @@ static void put_edge(xh_output *out, const comparison *both, size_t index, drawi
   xh_put(out, " -> ");
   put_end_name(out, both, edge->to);
   xh_put(out, "\" label=\"");
-  put_change(out, change_of(both, item, style.edge_label));
-  xh_label colour = colour_of(both, item, style.edge_colour);
-  double growth = change_of(both, item, style.edge_colour);
+  put_change(out, change_of(both, item, style.shown.edge_label));
+  xh_label colour = colour_of(both, item, style.shown.edge_colour);
+  double growth = change_of(both, item, style.shown.edge_colour);
   xh_printf(out, "\" color=\"%s\" labelfontcolor=\"%s\" penwidth=%.2f]\n", colour.text, colour.text,
             isfinite(growth) && growth > 1 ? growth : 1);
 }
 
 static void put_vertex(xh_output *out, const comparison *both, size_t index, drawing style) {
   pair item = both->vertices.items[index];
-  double change = change_of(both, item, style.vertex_label);
+  double change = change_of(both, item, style.shown.vertex_label);
   xh_printf(out, "F%zu [label=\"%s", index, isnan(change) ? "" : "{");
   bool is_capped = style.name_width > XH_DOT_LONGEST_NAME;
-  xh_put_truncated(out, style.vertex_label ? xh_put_dot_field : xh_put_dot,
+  xh_put_truncated(out, style.shown.vertex_label ? xh_put_dot_field : xh_put_dot,
                    both->graph.vertices.items[index].name,
                    is_capped ? XH_DOT_LONGEST_NAME : (size_t)style.name_width);
   if (!isnan(change)) {
@@ -65,12 +65,12 @@ static void put_vertex(xh_output *out, const comparison *both, size_t index, dra
     put_change(out, change);
     xh_put_char(out, '}');
   }
-  xh_printf(out, "\" color=\"%s\"]\n", colour_of(both, item, style.vertex_colour).text);
+  xh_printf(out, "\" color=\"%s\"]\n", colour_of(both, item, style.shown.vertex_colour).text);
 }
 
 void write_llvm_dot(xh_output *out, const comparison *both, drawing style) {
   xh_put(out, "digraph xrayDiff {\n");
-  xh_put(out, style.vertex_label ? "node [shape=record]\n" : "");
+  xh_put(out, style.shown.vertex_label ? "node [shape=record]\n" : "");
   for (size_t i = 0; i < both->edges.count; i++)
     put_edge(out, both, i, style);
   put_bridges(out, &both->graph);

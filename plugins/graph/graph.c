@@ -5,6 +5,7 @@
 #include <xhost/views/dot.h>
 
 enum { FORMAT_DOT, FORMAT_LLVM_DOT };
+enum { FIGURE_AUTO = XH_FIGURE_LIMIT };
 
 typedef struct state {
   uint32_t format;
@@ -18,8 +19,9 @@ typedef struct state {
 static const xh_option options[] = {
     {XH_OPTION("format", XH_CHOICE, state, format), .letter = 'f', .values = "dot|llvm-dot",
      .initial = "dot", .help = "what to write"},
-    {XH_FIGURE_OPTION("edge-label", 'e', state, edges.label), .initial = "count",
-     .help = "the figure on each edge"},
+    {XH_OPTION("edge-label", XH_CHOICE, state, edges.label), .letter = 'e',
+     .values = XH_FIGURE_WORDS("none") "|auto", .initial = "auto",
+     .help = "the figure on each edge; auto is count, or sum if samples differ in weight"},
     {XH_FIGURE_OPTION("vertex-label", 'v', state, vertices.label), .initial = "none",
      .help = "the figure below each function's name"},
     {XH_FIGURE_OPTION("color-edges", 'c', state, edges.colour), .initial = "none",
@@ -34,7 +36,8 @@ static const xh_option options[] = {
 // Counting by function costs as much again as counting by edge.
 static bool needs_function_stats(const state *self) {
   return self->vertices.label || self->vertices.colour || self->pruning.min_share > 0 ||
-         self->pruning.max_nodes;
+         self->pruning.max_nodes || self->edges.label == XH_FIGURE_SUM ||
+         self->edges.colour == XH_FIGURE_SUM;
 }
 
 static int32_t start(void *opaque, const xh_host *host, xh_subscription *subscription) {
@@ -69,12 +72,12 @@ static bool list_bare_vertices(state *self, const xh_host *host, xh_array edges)
   return ok;
 }
 
-static bool add_vertices(drawing *picture, uint32_t *vertex_of, bool needs_names) {
+static bool add_vertices(drawing *picture, bool needs_names) {
   xh_graph *graph = &picture->graph;
   if (!XH_PUSH(graph->vertices, (xh_vertex){0}))
     return false;
   XH_EACH (xh_stats, stats, picture->vertices.stats) {
-    vertex_of[stats->function] = (uint32_t)graph->vertices.count;
+    picture->vertex_of[stats->function] = (uint32_t)graph->vertices.count;
     const char *name = needs_names ? xh_name_of(picture->host, stats->function) : NULL;
     if (!XH_PUSH(graph->vertices, (xh_vertex){.weight = xh_time_spent(stats), .name = name}))
       return false;
@@ -82,7 +85,8 @@ static bool add_vertices(drawing *picture, uint32_t *vertex_of, bool needs_names
   return true;
 }
 
-static bool add_edges(drawing *picture, const uint32_t *vertex_of) {
+static bool add_edges(drawing *picture) {
+  const uint32_t *vertex_of = picture->vertex_of;
   xh_vertex *vertices = picture->graph.vertices.items;
   XH_EACH (xh_stats, stats, picture->edges.stats) {
     xh_edge edge = {.from = vertex_of[stats->caller], .to = vertex_of[stats->function]};
@@ -104,15 +108,19 @@ static int32_t build_graph(state *self, drawing *picture) {
       return xh_out_of_memory(host);
     picture->vertices.stats = XH_VIEW(self->bare_vertices);
   }
-  uint32_t *vertex_of = calloc(xh_symbols(host)->function_limit(host), sizeof *vertex_of);
-  bool is_built = vertex_of && add_vertices(picture, vertex_of, self->pruning.focus) &&
-                  add_edges(picture, vertex_of);
-  free(vertex_of);
-  return is_built ? xh_prune(host, &picture->graph, self->pruning) : xh_out_of_memory(host);
+  picture->vertex_of = calloc(xh_symbols(host)->function_limit(host), sizeof *picture->vertex_of);
+  if (!picture->vertex_of || !add_vertices(picture, self->pruning.focus) || !add_edges(picture))
+    return xh_out_of_memory(host);
+  if (self->bare_vertices.count)
+    XH_EACH (xh_stats, stats, picture->edges.stats)
+      self->bare_vertices.items[picture->vertex_of[stats->function] - 1].unwound_count +=
+          stats->unwound_count;
+  return xh_prune(host, &picture->graph, self->pruning);
 }
 
-static void warm_up(layer *part, const xh_stats *stats) {
-  uint64_t figure = xh_figure_of(stats, part->chosen.colour);
+static void warm_up(const drawing *picture, layer *part, const xh_stats *stats) {
+  xh_stats drawn = drawn_stats(picture, stats);
+  uint64_t figure = xh_figure_of(&drawn, part->chosen.colour);
   if (part->hottest < figure)
     part->hottest = figure;
 }
@@ -120,25 +128,39 @@ static void warm_up(layer *part, const xh_stats *stats) {
 static void find_hottest(drawing *picture) {
   for (uint32_t i = 1; i < picture->graph.vertices.count; i++)
     if (picture->graph.vertices.items[i].is_kept)
-      warm_up(&picture->vertices, vertex_stats(picture, i));
+      warm_up(picture, &picture->vertices, vertex_stats(picture, i));
   for (size_t i = 0; i < picture->graph.edges.count; i++)
     if (picture->graph.edges.items[i].is_kept)
-      warm_up(&picture->edges, XH_AT(xh_stats, picture->edges.stats, i));
+      warm_up(picture, &picture->edges, XH_AT(xh_stats, picture->edges.stats, i));
+}
+
+// Numbers of samples that differ in weight would rank the edges wrongly.
+static xh_figure telling_figure(const xh_host *host) {
+  bool is_weighed = xh_trace_of(host)->contents & XH_INPUT_SAMPLED &&
+                    !(xh_metric_of(host)->flags & (XH_METRIC_UNIFORM | XH_METRIC_SAMPLES));
+  return is_weighed ? XH_FIGURE_SUM : XH_FIGURE_COUNT;
 }
 
 static int32_t finish(void *opaque, const xh_host *host) {
   state *self = opaque;
-  const xh_results_service *results = xh_results(host);
-  drawing picture = {.host = host,
-                     .out = xh_primary_output(host),
-                     .name_width = self->name_width,
-                     .edges = {self->edges, results->stats(host, XH_WANT_EDGE_STATS), 0},
-                     .vertices = {self->vertices, results->stats(host, XH_WANT_FUNCTION_STATS), 0}};
+  drawing picture = {
+      .host = host,
+      .out = xh_primary_output(host),
+      .name_width = self->name_width,
+      .adds_nested_calls = self->format == FORMAT_LLVM_DOT,
+      .edges = {self->edges, xh_weighed_stats(host, XH_WANT_EDGE_STATS), 0},
+      .vertices = {self->vertices, xh_weighed_stats(host, XH_WANT_FUNCTION_STATS), 0}};
+  if (self->edges.label == FIGURE_AUTO)
+    picture.edges.chosen.label = telling_figure(host);
   int32_t status = build_graph(self, &picture);
   if (status == XH_OK) {
     find_hottest(&picture);
-    (self->format == FORMAT_DOT ? write_dot : write_llvm_dot)(&picture);
+    if (self->format == FORMAT_LLVM_DOT)
+      write_llvm_dot(&picture);
+    else if (!write_dot(&picture))
+      status = xh_out_of_memory(host);
   }
+  free(picture.vertex_of);
   xh_graph_deinit(&picture.graph);
   return status;
 }

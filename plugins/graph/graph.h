@@ -26,18 +26,23 @@ typedef struct drawing {
   xh_graph graph; // its edges are in the order of their stats, and so are its vertices from 1
   layer edges;
   layer vertices;
+  uint32_t *vertex_of;    // by function
+  bool adds_nested_calls; // in sums, as llvm-xray does
 } drawing;
 
 static inline const xh_stats *vertex_stats(const drawing *picture, uint32_t vertex) {
   return XH_AT(xh_stats, picture->vertices.stats, vertex - 1);
 }
 
-uint32_t colour_of(const layer *part, const xh_stats *stats);
+// An edge's or a function's stats as they are drawn.
+xh_stats drawn_stats(const drawing *picture, const xh_stats *stats);
+uint32_t colour_of(const drawing *picture, const layer *part, const xh_stats *stats);
 void put_vertex_id(const drawing *picture, uint32_t vertex);
 void put_arrow(const drawing *picture, uint32_t from, uint32_t to);
 void put_bridges(const drawing *picture);
 
-void write_dot(const drawing *picture);
+// False when memory runs out.
+bool write_dot(const drawing *picture);
 void write_llvm_dot(const drawing *picture);
 
 #endif

@@ -16,7 +16,7 @@ static void put_figure(const drawing *picture, const layer *part, const xh_stats
 
 static void end_line(const drawing *picture, const layer *part, const xh_stats *stats) {
   if (part->chosen.colour)
-    xh_printf(picture->out, "\" color=\"#%06X", colour_of(part, stats));
+    xh_printf(picture->out, "\" color=\"#%06X", colour_of(picture, part, stats));
   xh_put(picture->out, "\"];\n");
 }
 

@@ -11,8 +11,14 @@ xhost-graph - the call graph, for Graphviz
 # DESCRIPTION
 
 Draws a vertex for each function and an edge from each caller to each callee.
-Labels and colours show a figure of *xhost-account*(1). For samples, *count* and *sum*
-are those that passed through, and *self* those that ended there.
+Labels and colours show a figure of *xhost-account*(1). For samples, *count* is how
+many passed through, *sum* is their weight in the *--metric*, and *self* is the weight
+of those that ended there.
+
+A recursive function's *sum* counts each moment once. On an edge within a
+recursion it is a bound, marked ≤, and at most the callee's total. A function
+says how many of its calls were *unwound*: they had no exit, so their times are
+too long.
 
 Nothing is left out unless you ask. A function weighs as much as the time spent
 in it and its callees, with recursion counted once. *--max-nodes* keeps the
@@ -34,10 +40,14 @@ A vertex is *F* and the function's id, quoted if that is negative. Roots hang fr
 A dashed edge has only open calls. A dotted one passes through functions that
 are left out. Colours run from cream to dark red with the square root of the
 figure's share of the largest one drawn. In SVG, a shortened name shows in full
-on hover.
+on hover, and an edge names its ends.
+
+The caption names the metric, the figures, the filters, what was pruned, and the
+run's warnings.
 
 Times have three digits and a unit. *llvm-dot* is the layout of *llvm-xray graph*,
-with seven digits in seconds, and names cut at 40 bytes.
+with seven digits in seconds, names cut at 40 bytes, sums that add nested calls,
+and no caption or marks.
 
 # EXAMPLES
 

@@ -5,8 +5,15 @@
 #include <xhost/views/colours.h>
 #include <xhost/views/dot.h>
 
-uint32_t colour_of(const layer *part, const xh_stats *stats) {
-  double figure = (double)xh_figure_of(stats, part->chosen.colour);
+xh_stats drawn_stats(const drawing *picture, const xh_stats *stats) {
+  return picture->adds_nested_calls
+             ? *stats
+             : xh_counted_once(stats, vertex_stats(picture, picture->vertex_of[stats->function]));
+}
+
+uint32_t colour_of(const drawing *picture, const layer *part, const xh_stats *stats) {
+  xh_stats drawn = drawn_stats(picture, stats);
+  double figure = (double)xh_figure_of(&drawn, part->chosen.colour);
   return xh_heat_colour(part->hottest ? sqrt(figure / (double)part->hottest) : 0);
 }
 

@@ -26,6 +26,20 @@ xh_label xh_figure_label(const xh_host *host, const xh_stats *stats, xh_figure f
   return label;
 }
 
+xh_label xh_weighed_figure_label(const xh_host *host, const xh_metric *metric,
+                                 const xh_stats *stats, xh_figure figure) {
+  return figure > XH_FIGURE_COUNT
+             ? xh_metric_label(host, metric, (double)xh_figure_of(stats, figure))
+             : xh_figure_label(host, stats, figure);
+}
+
+const char *xh_figure_name(xh_figure figure, bool is_sampled) {
+  static const char *const names[XH_FIGURE_LIMIT] = {
+      "nothing", "calls", "minimum", "median",         "p90", "p99", "p99.9",
+      "maximum", "total", "self",    "outermost total"};
+  return figure == XH_FIGURE_COUNT && is_sampled ? "number of samples" : names[figure];
+}
+
 double xh_figure_in_seconds(const xh_host *host, const xh_stats *stats, xh_figure figure) {
   const xh_trace *trace = xh_trace_of(host);
   bool is_time = figure != XH_FIGURE_COUNT && !(trace->contents & XH_INPUT_SAMPLED);
@@ -34,5 +48,12 @@ double xh_figure_in_seconds(const xh_host *host, const xh_stats *stats, xh_figur
 }
 
 uint64_t xh_time_spent(const xh_stats *stats) {
-  return xh_add_saturating(stats->outermost, stats->partial_sum);
+  return xh_add_saturating(stats->outermost, stats->partial_outermost);
+}
+
+xh_stats xh_counted_once(const xh_stats *stats, const xh_stats *callee) {
+  xh_stats once = *stats;
+  if (xh_is_recursive(stats))
+    once.sum = stats == callee ? xh_time_spent(stats) : xh_least(stats->sum, xh_time_spent(callee));
+  return once;
 }

@@ -37,10 +37,21 @@ uint64_t xh_figure_of(const xh_stats *stats, xh_figure figure);
 uint32_t xh_figure_needs(xh_figure figure);
 /* As xh_amount_label, but a count of calls is plain digits and XH_FIGURE_NONE is empty. */
 xh_label xh_figure_label(const xh_host *host, const xh_stats *stats, xh_figure figure);
+/* The same for stats that are in this metric. */
+xh_label xh_weighed_figure_label(const xh_host *host, const xh_metric *metric,
+                                 const xh_stats *stats, xh_figure figure);
+/* For people, as in "calls", "median" or "total". */
+const char *xh_figure_name(xh_figure figure, bool is_sampled);
 /* A time in seconds. A count, or any figure if the frequency is unknown, as it is. */
 double xh_figure_in_seconds(const xh_host *host, const xh_stats *stats, xh_figure figure);
 /* All the time spent in these calls, open ones too, with recursion counted once. */
 uint64_t xh_time_spent(const xh_stats *stats);
+
+/* Whether `sum` has calls that are nested in others of their function. */
+static inline bool xh_is_recursive(const xh_stats *stats) { return stats->sum > stats->outermost; }
+/* A copy whose `sum`, if it is recursive, is the time spent in the function. For an edge that is
+ * only a bound, from its callee's stats; for a function, `callee` is `stats`. */
+xh_stats xh_counted_once(const xh_stats *stats, const xh_stats *callee);
 
 XH_END_KIT
 #endif
