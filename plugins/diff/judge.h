@@ -2,7 +2,7 @@
 #ifndef DIFF_JUDGE_H
 #define DIFF_JUDGE_H
 
-#include "runs.h"
+#include "costs.h"
 
 // In the order in which they are listed.
 typedef enum verdict {
@@ -20,16 +20,20 @@ typedef enum verdict {
 // run_set.frequency.
 typedef struct side {
   size_t runs;
-  double calls;
-  double cost; // what is compared; NaN if no run has a whole call
+  double calls; // or the samples that passed through
+  double cost;  // what is compared; NaN if no run has a whole call
   double self;
-  double share;
+  double total;
+  double self_samples;
+  double self_share;
+  double share; // of the self time or the total time, as suits the measure
 } side;
 
 // Changes are fractions, such as 0.1 for 10% slower, or NaN if unknown.
 typedef struct change {
   const char *name;
   verdict verdict;
+  bool waits;
   side baseline;
   side candidate;
   double raw;
@@ -38,27 +42,36 @@ typedef struct change {
   double high;
 } change;
 
+// A function that one of its callers now calls more often.
+typedef struct extra_calls {
+  const char *name;
+  const char *caller;
+  double before; // per call of the caller
+  double after;
+  double cost;   // how much longer they make the caller, as a fraction
+  double weight; // their share of the whole run
+} extra_calls;
+
 typedef struct judgement {
   const run_set *set;
   double limit;
   double least_share;
   // The results.
   double drift;
+  bool has_drifted; // slower past the limit, by its whole interval
   size_t counts[VERDICT_COUNT];
-  XH_VECTOR(change) changes; // by verdict, and then the weightiest first
+  XH_VECTOR(change) changes;          // by verdict, and then the weightiest first
+  XH_VECTOR(extra_calls) extra_calls; // the weightiest first
 } judgement;
 
 // Set the first three fields, and zero the rest. False when memory runs out.
 bool judge(judgement *result);
+void judgement_deinit(judgement *result);
 
-static inline bool is_sampled(const run_set *set) { return set->contents & XH_INPUT_SAMPLED; }
-
-// What a function's cost in a run is.
-static inline const char *measure_of(const run_set *set) {
-  return is_sampled(set)                      ? "self samples"
-         : set->contents & XH_INPUT_DURATIONS ? "median self time per call"
-                                              : "mean self time per call";
-}
+// Steps of that, while the changes are still by name. `drifts` has one for each run; they stay 0 if
+// the drift is unknown.
+bool measure_drifts(judgement *result, double *drifts);
+bool find_extra_calls(judgement *result);
 
 static inline const char *verdict_word(verdict which) {
   static const char *const words[VERDICT_COUNT] = {"slower", "faster",  "inconclusive", "same",

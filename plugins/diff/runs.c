@@ -1,119 +1,129 @@
+// Reads the runs one at a time, and checks that they can be compared.
 #include "runs.h"
+#include <xhost/kit/wanted.h>
 
 enum { NANOSECONDS = 1000000000 };
 
-typedef struct named_stats {
-  const xh_stats *stats;
-  uint32_t name;
-} named_stats;
-
-static int compare_names(const void *left, const void *right) {
-  return XH_COMPARE(((const named_stats *)left)->name, ((const named_stats *)right)->name);
-}
-
-// Functions that share a name cannot be told apart between builds, so their calls are pooled.
-static bool pool(const named_stats *group, size_t count, figures *pooled) {
-  XH_VECTOR(xh_value_count) values = {0};
-  bool has_room = true;
-  for (size_t i = 0; i < count; i++) {
-    const xh_stats *stats = group[i].stats;
-    pooled->calls += stats->count;
-    pooled->self = xh_add_saturating(pooled->self, stats->self);
-    XH_EACH (xh_value_count, value, stats->values)
-      has_room = has_room && (count == 1 || XH_PUSH(values, *value));
+// A function that only some runs have is still compared, so only the last run can refuse a name.
+static int32_t match_wanted(run_set *set, const xh_host *analysis, bool is_last) {
+  if (!XH_EXTEND(set->is_named, set->names.texts.count) ||
+      !XH_EXTEND(set->is_found, set->wanted.count))
+    return xh_out_of_memory(set->host);
+  int32_t status = XH_OK;
+  for (uint32_t i = 0; i < set->wanted.count; i++) {
+    xh_wanted wanted = {.host = analysis,
+                        .option = "function",
+                        .names = xh_array_of(XH_AT(xh_string, set->wanted, i), 1, sizeof(char *))};
+    XH_EACH (xh_stats, stats, xh_weighed_stats(analysis, XH_WANT_FUNCTION_STATS)) {
+      if (!xh_is_wanted(&wanted, stats->function))
+        continue;
+      const char *name = xh_name_of(analysis, stats->function);
+      set->is_named.items[xh_strings_find(&set->names, name, strlen(name))] = true;
+      set->is_found.items[i] = true;
+    }
+    if (is_last && !set->is_found.items[i])
+      status =
+          xh_check_wanted(&wanted) != XH_OK
+              ? XH_FAILED
+              : xh_fail(set->host, "--function: no run calls '%s', or the filters leave it out",
+                        *XH_AT(xh_string, set->wanted, i));
+    xh_wanted_deinit(&wanted);
   }
-  XH_SORT(values, xh_compare_values);
-  xh_stats all = {.count = pooled->calls, .values = XH_VIEW(values)};
-  pooled->median = count == 1 ? group->stats->median : xh_value_at_rank(&all, all.count / 2);
-  pooled->is_present = true;
-  free(values.items);
-  return has_room;
-}
-
-static bool keep_figures(run_set *set, run *one, const xh_host *analysis, named_stats *all) {
-  size_t count = 0;
-  xh_array by_function = xh_results(analysis)->stats(analysis, XH_WANT_SELF_STATS);
-  XH_EACH (xh_stats, stats, by_function) {
-    const char *name = xh_name_of(analysis, stats->function);
-    const xh_function *function = xh_function_of(analysis, stats->function);
-    uint32_t number = xh_strings_number(&set->names, name, strlen(name));
-    if (number == XH_NONE || !XH_EXTEND(one->by_name, (size_t)number + 1))
-      return false;
-    all[count++] = (named_stats){stats, number};
-    one->by_name.items[number].is_off_cpu = function->flags & XH_FUNCTION_OFF_CPU;
-    one->has_names |= function->symbol != NULL;
-    one->self += function->flags & XH_FUNCTION_OFF_CPU ? 0 : (double)stats->self;
-  }
-  qsort(all, count, sizeof *all, compare_names);
-  for (size_t first = 0, end = 0; first < count; first = end) {
-    while (end < count && all[end].name == all[first].name)
-      end++;
-    if (!pool(all + first, end - first, &one->by_name.items[all[first].name]))
-      return false;
-  }
-  return true;
+  return status;
 }
 
 static int32_t keep_run(run_set *set, const char *path, const xh_host *analysis) {
-  const xh_trace *trace = xh_trace_of(analysis);
-  size_t count = xh_results(analysis)->stats(analysis, XH_WANT_SELF_STATS).count;
-  if (count == 0)
+  if (xh_weighed_stats(analysis, XH_WANT_FUNCTION_STATS).count == 0)
     return xh_fail(set->host, "%s has no calls to compare", path);
-  named_stats *all = calloc(count, sizeof *all);
-  run one = {.path = path, .frequency = trace->frequency, .contents = trace->contents};
-  bool is_kept = all && keep_figures(set, &one, analysis, all) && XH_PUSH(set->runs, one);
-  if (!is_kept)
-    free(one.by_name.items);
-  free(all);
+  xh_side side = xh_side_of(analysis);
+  if (side.contents & XH_INPUT_SAMPLED && set->measure > BY_TOTAL)
+    return xh_bad_usage(set->host, "%s has samples, so --measure can only be self or total", path);
+  if (!(side.contents & XH_INPUT_DURATIONS) && (set->measure == BY_P90 || set->measure == BY_P99))
+    return xh_fail(set->host,
+                   "--measure: %s has no single durations for a percentile (a summary has none "
+                   "under filters or keys); self, total and calls need none",
+                   path);
+  side.path = path;
+  side.metric.name = xh_strings_keep(&set->texts, side.metric.name);
+  side.metric.unit = xh_strings_keep(&set->texts, side.metric.unit);
+  side.metric.aliases = NULL;
+  bool is_kept = side.metric.name && side.metric.unit && XH_PUSH(set->runs, (run){.side = side}) &&
+                 keep_figures(set, &set->runs.items[set->runs.count - 1], analysis);
   return is_kept ? XH_OK : xh_out_of_memory(set->host);
 }
 
-int32_t runs_add(run_set *set, const char *path, xh_array binaries) {
+static int32_t read_run(run_set *set, const char *path, xh_array binaries, bool is_last) {
   const xh_compare_service *compare = xh_compare(set->host);
-  xh_analysis_request request = {
-      .size = sizeof request, .wants = XH_WANT_SELF_STATS, .path = path, .binaries = binaries};
+  xh_analysis_request request = {.size = sizeof request,
+                                 .wants = XH_WANT_SELF_STATS | XH_WANT_FUNCTION_STATS |
+                                          XH_WANT_EDGE_STATS,
+                                 .path = path,
+                                 .binaries = binaries};
   const xh_host *analysis = compare->analyse(set->host, &request);
   if (!analysis)
     return XH_FAILED;
   int32_t status = keep_run(set, path, analysis);
+  if (status == XH_OK)
+    status = match_wanted(set, analysis, is_last);
   compare->release(set->host, analysis);
   return status;
 }
 
-static int32_t check_pair(const xh_host *host, const run *one, const run *other) {
-  bool is_sampled = one->contents & XH_INPUT_SAMPLED;
-  if (is_sampled && !(other->contents & XH_INPUT_SAMPLED))
-    return xh_fail(host, "%s has samples and %s has calls, which cannot be compared", one->path,
-                   other->path);
-  if (!((one->contents | other->contents) & XH_INPUT_SAMPLED) && one->frequency &&
-      !other->frequency)
-    return xh_fail(host, "%s has no clock frequency, but %s has; give it with --frequency",
-                   other->path, one->path);
-  if (one->has_names && !other->has_names)
-    return xh_fail(host,
-                   "%s has no function names, but %s has; give its binary with -m or "
-                   "--baseline-binary",
-                   other->path, one->path);
-  return XH_OK;
+static int32_t check_names(const xh_host *host, const run *one, const run *other) {
+  if (one->has_names == other->has_names)
+    return XH_OK;
+  return xh_fail(host,
+                 "%s has no function names, but %s has; give its binary with -m or "
+                 "--baseline-binary",
+                 (one->has_names ? other : one)->side.path,
+                 (one->has_names ? one : other)->side.path);
 }
 
-int32_t runs_agree(run_set *set) {
+static int32_t find_common_ground(run_set *set) {
   const run *first = set->runs.items;
-  set->frequency = first->frequency;
-  set->contents = first->contents;
+  set->frequency = first->side.frequency;
+  set->contents = first->side.contents;
   for (const run *one = first + 1; one < first + set->runs.count; one++) {
-    if (check_pair(set->host, first, one) != XH_OK || check_pair(set->host, one, first) != XH_OK)
+    if (xh_check_sides(set->host, &first->side, &one->side, &set->counts_samples) != XH_OK ||
+        check_names(set->host, first, one) != XH_OK)
       return XH_FAILED;
-    set->contents &= one->contents;
-    if (one->frequency != first->frequency)
+    set->contents &= one->side.contents;
+    if (one->side.frequency != first->side.frequency)
       set->frequency = NANOSECONDS;
   }
-  return XH_OK;
+  set->metric = set->counts_samples ? xh_samples_metric() : &first->side.metric;
+  if (!first->has_names)
+    xh_report(set->host, XH_WARNING,
+              "without names, functions are matched by id or address, which another build changes; "
+              "give -m and --baseline-binary");
+  return measure_costs(set) ? XH_OK : xh_out_of_memory(set->host);
+}
+
+int32_t runs_read(run_set *set, xh_array baselines, xh_array binaries) {
+  xh_array candidates = xh_compare(set->host)->inputs(set->host);
+  warn_of_mixed_sides(set->host, baselines, candidates);
+  path_list paths = {0};
+  int32_t status = list_runs(set, baselines, &paths);
+  set->baseline_count = paths.count;
+  if (status == XH_OK)
+    status = list_runs(set, candidates, &paths);
+  for (size_t i = 0; status == XH_OK && i < paths.count; i++)
+    status = read_run(set, paths.items[i], i < set->baseline_count ? binaries : (xh_array){0},
+                      i + 1 == paths.count);
+  free(paths.items);
+  return status == XH_OK ? find_common_ground(set) : status;
 }
 
 void runs_deinit(run_set *set) {
-  for (size_t i = 0; i < set->runs.count; i++)
+  for (size_t i = 0; i < set->runs.count; i++) {
     free(set->runs.items[i].by_name.items);
+    free(set->runs.items[i].by_edge.items);
+  }
   free(set->runs.items);
+  free(set->edges.items);
+  free(set->is_named.items);
+  free(set->is_found.items);
+  xh_map_deinit(&set->edge_numbers);
   xh_strings_deinit(&set->names);
+  xh_strings_deinit(&set->texts);
 }

@@ -1,4 +1,4 @@
-"""How often tail and diff are right about real recordings of server.c."""
+"""How often tail and diff are right about real recordings of server.c and gate.c."""
 import os
 import shutil
 import statistics
@@ -6,11 +6,14 @@ import statistics
 from harness import PROGRAMS, run, xhost
 
 TRIALS = 20
+GATES = ["calls names a doubled call", "total names its caller",
+         "p99 names a p99 that grew by half",
+         *[f"{measure} is silent on one binary" for measure in ("calls", "total", "p99")]]
 
 
-def build(path, *flags):
+def build(path, *flags, source="server.c"):
     run("clang-22", "-O1", "-fno-optimize-sibling-calls", "-pthread", "-fxray-instrument",
-        "-fxray-instruction-threshold=1", *flags, PROGRAMS / "server.c", "-o", path)
+        "-fxray-instruction-threshold=1", *flags, PROGRAMS / source, "-o", path)
 
 
 def record(binary, folder, name, requests):
@@ -30,17 +33,39 @@ def tail_trial(folder, binary):
             any("log_flush" in cause["path"] for cause in causes))
 
 
-def diff_trial(folder, old, new):
+def diff_trial(folder, old, new, *options):
     """The functions that fail the gate. The sides take turns."""
     words = []
     for turn in range(3):
         words += ["--baseline", record(old, folder, f"old{turn}", 3000),
                   record(new, folder, f"new{turn}", 3000)]
     result = xhost("diff", "--fail-above", 10, "-f", "json", "--baseline-binary", old, "-m", new,
-                   *words, status=None)
+                   *words, *options, status=None)
     slower = [each["name"] for each in result.json["functions"] if each["verdict"] == "slower"]
     assert result.status == (3 if slower else 0), result.stderr
     return slower
+
+
+def gates_trial(folder, old, twice, slow_miss):
+    """For each of GATES, whether it was right. All use the same runs, which take turns."""
+    builds = {"old": old, "again": old, "twice": twice, "miss": slow_miss}
+    for turn in range(3):
+        for side, binary in builds.items():
+            (folder / side).mkdir(exist_ok=True)
+            record(binary, folder / side, turn, 5000)
+
+    def slower(side, *options):
+        result = xhost("diff", "--fail-above", 10, "-f", "json", "--baseline-binary", old, "-m",
+                       builds[side], "--baseline", folder / "old", folder / side, *options,
+                       status=None)
+        names = [each["name"] for each in result.json["functions"] if each["verdict"] == "slower"]
+        assert result.status == (3 if names else 0), result.stderr
+        return names
+
+    return [slower("twice", "--measure", "calls") == ["query"],
+            slower("twice", "--measure", "total", "--function", "request") == ["request"],
+            slower("miss", "--measure", "p99", "--function", "request") == ["request"],
+            *[not slower("again", "--measure", measure) for measure in ("calls", "total", "p99")]]
 
 
 def rows(bench):
@@ -63,7 +88,11 @@ def rows(bench):
               met=not any(decoys))
     named = sum("checksum" in slower for slower in trials(diff_trial, old, new))
     silent = sum(not slower for slower in trials(diff_trial, old, old))
+    builds = [bench.once(f"gate-{name}", lambda path: build(path, f"-D{name}", source="gate.c"))
+              for name in ("PLAIN", "TWICE", "SLOW_MISS")]
+    right = map(sum, zip(*trials(gates_trial, *builds)))
     for what, count in [("names the planted regression", named),
-                        ("is silent on one binary", silent)]:
+                        ("is silent on one binary", silent),
+                        *zip((f"--measure {gate}" for gate in GATES), right)]:
         bench.row(f"diff --fail-above 10, three runs a side: {what}", result=f"{count} of {TRIALS}",
                   goal=str(TRIALS - 1), met=count >= TRIALS - 1)
