@@ -28,7 +28,9 @@ a new run, and a warning says so.
 	The median duration of a call, with its callees.
 
 *p90*, *p99*
-	That percentile of the durations.
+	That percentile of the durations. XRay's basic mode writes out every 1,024
+	records, inside some call; if that is 1% of the calls, record with a larger
+	*thread_buffer_size*.
 
 *calls*
 	Its calls per call of its caller; for a root, per run. Several callers count

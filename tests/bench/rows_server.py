@@ -16,12 +16,12 @@ def build(path, *flags, source="server.c"):
         "-fxray-instruction-threshold=1", *flags, PROGRAMS / source, "-o", path)
 
 
-def record(binary, folder, name, requests):
+def record(binary, folder, name, requests, buffer=1024):
     """One run with one worker."""
     base = folder / f"{name}-"
     run(binary, requests, 1, env=os.environ | {
         "XRAY_OPTIONS": f"patch_premain=true xray_mode=xray-basic xray_logfile_base={base}",
-        "XRAY_BASIC_OPTIONS": "func_duration_threshold_us=0"})
+        "XRAY_BASIC_OPTIONS": f"func_duration_threshold_us=0 thread_buffer_size={buffer}"})
     return next(folder.glob(f"{name}-*"))
 
 
@@ -52,7 +52,8 @@ def gates_trial(folder, old, twice, slow_miss):
     for turn in range(3):
         for side, binary in builds.items():
             (folder / side).mkdir(exist_ok=True)
-            record(binary, folder / side, turn, 5000)
+            # With the usual buffer, XRay's own writes strike 1% of the requests and set the p99.
+            record(binary, folder / side, turn, 5000, buffer=65536)
 
     def slower(side, *options):
         result = xhost("diff", "--fail-above", 10, "-f", "json", "--baseline-binary", old, "-m",

@@ -97,5 +97,5 @@ def test_graphs_of_samples_follow_the_metric():
     assert graph_of("graph", "-e", "count", "perf.data").named_edges()["main", "hot"] == "2"
     assert graph_of("graph", "--metric", "samples", "--max-nodes", 2, "perf.data").names() == {
         "main", "rare"}
-    assert graph_of("graph", "--by", "module", "perf.data").named_edges() == {
+    assert graph_of("graph", "--by", "module", "-e", "sum", "perf.data").named_edges() == {
         ("", "demo"): "8,008,000"}

@@ -10,7 +10,7 @@
 #ifdef SLOW_MISS
 #define MISS 306000
 #else
-#define MISS 200000 /* far longer than XRay takes to write out its buffer */
+#define MISS 200000
 #endif
 static volatile long sink;
 F void parse(void) { SPIN(1000); }
