@@ -104,9 +104,18 @@ static bool is_wanted(const perf_event *event, event_metric metric) {
   return false;
 }
 
+// An event that is described only among the samples has no metric, but its samples can be counted.
+static void count_plainly(event_table *events, const perf_event *first) {
+  for (size_t i = 0; i < events->all.count; i++)
+    if (count_the_same(first, &events->all.items[i]))
+      events->all.items[i].metrics[METRIC_OF_KIND] = (event_metric){XH_NONE, .exists = true};
+}
+
 void choose_events(event_table *events) {
   const xh_feed *feed = events->feed;
   const perf_event *first = first_event(events, feed->event ? is_wished : has_samples);
+  if (first && !first->metrics[METRIC_OF_KIND].exists)
+    count_plainly(events, first);
   if (first)
     events->lead = first->metrics[feed->event ? METRIC_OF_WISH : METRIC_OF_KIND];
   if (events->lead.exists)
@@ -164,29 +173,30 @@ static void set_fact(const event_table *events, const char *key, xh_buffer *text
 }
 
 static void put_unit(xh_output *out, const perf_event *event) {
+  xh_text name = plain_name(event);
   if (is_clock(event))
     xh_put(out, "CPU time");
   else
-    xh_put_bytes(out, event->plain_name.bytes, event->plain_name.size);
+    xh_put_bytes(out, name.bytes, name.size);
 }
 
-bool explain_choice(event_table *events) {
+bool explain_choice(event_table *events, const char *other_metric) {
   const perf_event *first = foremost_event(events);
   const perf_event *empty = first_event(events, is_chosen);
   const char *wish = events->feed->event ? events->feed->event : empty ? empty->name : "";
-  if (!first)
+  if (!first && !other_metric)
     return refuse(events, "there are no samples of", (xh_text){wish, strlen(wish)}, true);
   xh_buffer text;
   xh_output *out = xh_buffer_init(&text);
   put_events(out, events, is_real, true);
   set_fact(events, "events", &text);
-  put_unit(out, first);
+  if (first)
+    put_unit(out, first);
+  else
+    xh_put(out, other_metric);
   set_fact(events, "event", &text);
-  tell_user(events, first, &text);
+  if (first)
+    tell_user(events, first, &text);
   xh_buffer_deinit(&text);
-  if (first->fields & SAMPLE_USER_STACK)
-    events->feed->report(events->feed, XH_WARNING, XH_NO_PLACE,
-                         "the stack copies of --call-graph dwarf are not unwound, so callers are "
-                         "missing; record with --call-graph fp or lbr");
   return true;
 }

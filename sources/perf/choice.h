@@ -15,7 +15,8 @@ bool can_choose_events(const event_table *events);
 void choose_events(event_table *events);
 
 /* Once all samples are counted: sets facts, and tells the user what was added up or left out.
- * False after reporting that the chosen events have no samples. */
-bool explain_choice(event_table *events);
+ * `other_metric` is a wanted one that is of no event, or NULL. False after reporting that the
+ * chosen events have no samples. */
+bool explain_choice(event_table *events, const char *other_metric);
 
 #endif

@@ -6,7 +6,13 @@
 #include <stdio.h>
 #include <xhost/kit/feed.h>
 
-enum { SMALLEST_ATTRIBUTE = 64, FLAG_INHERIT = 1, FLAG_FREQUENCY = 10, FLAG_TRAILERS = 18 };
+enum {
+  SMALLEST_ATTRIBUTE = 64,
+  FLAG_INHERIT = 1,
+  FLAG_FREQUENCY = 10,
+  FLAG_TRAILERS = 18,
+  FLAG_SWITCHES = 26
+};
 
 static const char *generic_name(uint32_t type, uint64_t config) {
   static const char *const hardware[] = {"cycles",
@@ -58,6 +64,8 @@ static perf_event parse_attribute(cursor from) {
   event.config1 = take_u64(&from);
   take_u64(&from); // config2
   event.branch_filter = take_u64(&from);
+  event.user_registers = take_u64(&from);
+  event.records_switches = bit_field(flags, FLAG_SWITCHES, 1, from.is_big_endian);
   event.fixed_period = bit_field(flags, FLAG_FREQUENCY, 1, from.is_big_endian) ? 0 : period;
   event.is_inherited = bit_field(flags, FLAG_INHERIT, 1, from.is_big_endian);
   event.generic_name = generic_name(event.type, event.config);
@@ -98,8 +106,9 @@ bool events_add(event_table *events, cursor attribute, cursor ids, uint64_t plac
   uint32_t index = (uint32_t)events->all.count;
   perf_event event = parse_attribute(attribute);
   event.name = event.generic_name;
+  events->has_user_copies |= has_user_copies(&event);
   events->lacks_times |= !event.trailer_time_depth;
-  if (!XH_PUSH(events->all, event))
+  if (!XH_RESERVE(events->all, MAX_PERF_EVENTS) || !XH_PUSH(events->all, event))
     return out_of_memory(events);
   while (ids.left >= 8)
     if (!xh_map_put(&events->by_id, take_u64(&ids), index))
@@ -142,6 +151,10 @@ uint32_t events_identify(const event_table *events, const perf_record *record, u
   size_t offset = record->type == RECORD_SAMPLE ? event->time_offset
                                                 : record->body.left - event->trailer_time_depth;
   return load_field(&record->body, offset, time) ? index : XH_NONE;
+}
+
+void count_malformed_record(const xh_feed *feed, uint64_t place) {
+  feed->repair(feed, "malformed_records", "malformed records skipped", 1, place);
 }
 
 void events_deinit(event_table *events) {

@@ -1,10 +1,5 @@
 #include "perf/fields.h"
 
-static inline cursor take_list(cursor *from, uint64_t count, size_t item_size) {
-  const uint8_t *items = take_items(from, count, item_size);
-  return (cursor){items, items ? (size_t)count * item_size : 0, from->is_big_endian, false};
-}
-
 static inline uint64_t take_field(cursor *from, uint64_t is_present) {
   return is_present ? take_u64(from) : 0;
 }
@@ -43,9 +38,20 @@ void take_sample_fields(const perf_event *event, cursor *from, sample_fields *sa
   sample->period = fields & SAMPLE_PERIOD ? take_u64(from) : event->fixed_period;
   sample->counters = fields & SAMPLE_READ ? take_counters(from, event->read_format) : (cursor){0};
   sample->chain = take_list(from, take_field(from, fields & SAMPLE_CHAIN), 8);
-  if (fields & SAMPLE_RAW)
-    take_bytes(from, take_u32(from));
+  sample->raw = fields & SAMPLE_RAW ? take_part(from, take_u32(from)) : (cursor){0};
   uint64_t branch_count = take_field(from, fields & SAMPLE_BRANCHES);
   take_field(from, fields & SAMPLE_BRANCHES && event->branch_filter & BRANCHES_HAVE_INDEX);
   sample->branches = take_list(from, branch_count, BRANCH_SIZE);
+  if (event->branch_filter & BRANCHES_HAVE_COUNTERS)
+    take_items(from, branch_count, 8);
+}
+
+record_origin take_origin(const perf_event *event, cursor *trailer) {
+  uint64_t fields = event->fields;
+  cursor ids = take_list(trailer, !!(fields & SAMPLE_TID), 8);
+  take_bytes(trailer, size_of_fields(fields & (SAMPLE_TIME | SAMPLE_ID | SAMPLE_STREAM_ID)));
+  record_origin origin = {.cpu = fields & SAMPLE_CPU ? take_u32(trailer) : 0};
+  origin.process_id = take_u32(&ids);
+  origin.thread_id = take_u32(&ids);
+  return origin;
 }

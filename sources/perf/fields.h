@@ -16,10 +16,11 @@ typedef struct sample_fields {
   uint32_t cpu;
   cursor counters;
   cursor chain;
+  cursor raw;
   cursor branches;
 } sample_fields;
 
-/* If the record is too short, its cursor says so. */
+/* Stops where a user copy would start. If the record is too short, its cursor says so. */
 void take_sample_fields(const perf_event *event, cursor *from, sample_fields *sample);
 
 static inline bool carries_counters(const perf_event *event) {
@@ -33,5 +34,14 @@ typedef struct counter_reading {
 
 /* From sample_fields.counters. */
 counter_reading take_counter(cursor *from, uint64_t read_format);
+
+typedef struct record_origin {
+  uint32_t process_id;
+  uint32_t thread_id;
+  uint32_t cpu;
+} record_origin;
+
+/* From the trailer that records other than samples have. */
+record_origin take_origin(const perf_event *event, cursor *trailer);
 
 #endif

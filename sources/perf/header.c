@@ -89,6 +89,13 @@ static void learn_origin(perf_header *header, uint64_t feature, cursor from) {
   shared_files_unlock(header->files);
 }
 
+static machine_name take_machine_name(cursor from) {
+  machine_name name = {{0}};
+  xh_text text = take_string(&from);
+  memcpy(name.text, text.bytes, text.size < sizeof name.text ? text.size : sizeof name.text - 1);
+  return name;
+}
+
 static bool is_wanted(uint64_t feature) {
   return feature == FEATURE_BUILD_IDS || feature == FEATURE_EVENT_NAMES ||
          (feature < FEATURE_EVENT_NAMES && fact_keys[feature]);
@@ -99,6 +106,8 @@ static bool read_feature(perf_header *header, uint64_t feature, cursor from) {
     return read_build_ids(header, from);
   if (feature == FEATURE_EVENT_NAMES)
     return read_event_names(header, from);
+  if (feature == FEATURE_ARCHITECTURE)
+    header->events->machine = take_machine_name(from);
   learn_origin(header, feature, from);
   read_fact(header->events->feed, feature, from);
   return true;

@@ -22,12 +22,6 @@ typedef struct perf_header {
 /* Whether these first MAGIC_SIZE bytes are those of a recording. */
 bool has_perf_magic(const uint8_t *head, bool *is_big_endian);
 
-/* Whether records of this type describe a recording. */
-static inline bool is_of_header(uint32_t type) {
-  return type == RECORD_ATTRIBUTE || type == RECORD_EVENT_TYPE || type == RECORD_BUILD_ID ||
-         type == RECORD_EVENT_UPDATE || type == RECORD_FEATURE;
-}
-
 /* Each is false after reporting why. */
 bool header_read(perf_header *header, const byte_source *file);
 /* Passes over records that are not of the header's kinds. */

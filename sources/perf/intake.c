@@ -1,6 +1,7 @@
 #include "perf/intake.h"
 
 #include "base/limits.h"
+#include "perf/fields.h"
 
 #include <xhost/kit/feed.h>
 
@@ -8,13 +9,26 @@ enum { BLOCK_SIZE = 1 << 15 };
 
 static const xh_feed *feed_of(const intake *input) { return input->header.events->feed; }
 
-static bool is_ordered(uint32_t type) {
-  return type == RECORD_SAMPLE || type == RECORD_MMAP || type == RECORD_MMAP2 ||
-         type == RECORD_COMM || type == RECORD_FORK || type == RECORD_KERNEL_FUNCTION;
+static bool is_ordered(const intake *input, uint32_t type) {
+  return type == RECORD_SAMPLE || changes_machine(type) || type == RECORD_DEFERRED_CHAIN ||
+         (input->keeps_switches && is_only_of_waits(type));
 }
 
-void count_malformed_record(const xh_feed *feed, uint64_t place) {
-  feed->repair(feed, "malformed_records", "malformed records skipped", 1, place);
+// SIZE_MAX if the record has none, or is too short.
+static size_t user_copy_offset(const perf_event *event, const perf_record *record) {
+  if (record->type != RECORD_SAMPLE || !has_user_copies(event))
+    return SIZE_MAX;
+  cursor rest = record->body;
+  sample_fields skipped;
+  take_sample_fields(event, &rest, &skipped);
+  return rest.is_overrun ? SIZE_MAX : record->body.left - rest.left;
+}
+
+static size_t trim_user_copy(const void *context, const perf_record *start) {
+  const event_table *events = context;
+  uint64_t time;
+  uint32_t event = start->type == RECORD_SAMPLE ? events_identify(events, start, &time) : XH_NONE;
+  return event == XH_NONE ? SIZE_MAX : user_copy_offset(&events->all.items[event], start);
 }
 
 typedef int32_t record_handler(intake *input, recording_part *part, const perf_record *record);
@@ -35,7 +49,7 @@ static inline int32_t read_block(intake *input, recording_part *part, record_str
 }
 
 static int32_t survey_record(intake *input, recording_part *part, const perf_record *record) {
-  if (!is_ordered(record->type))
+  if (!is_ordered(input, record->type))
     return header_take_record(&input->header, record) ? XH_OK : XH_FAILED;
   uint64_t time, *floor = &part->floors.items[part->floors.count - 1];
   uint32_t event = events_identify(input->header.events, record, &time);
@@ -66,8 +80,14 @@ static bool survey(intake *input, recording_part *part) {
 }
 
 bool intake_start(intake *input) {
-  input->is_surveyed = !input->parts.items[0].source.is_sequential;
-  input->capacity = input->is_surveyed ? MAX_PERF_HELD_BYTES : MAX_PERF_UNMARKED_BYTES;
+  recording_part *first = input->parts.items;
+  bool is_sequential = first->source.is_sequential;
+  bool is_sparse =
+      input->header.events->has_user_copies && !is_sequential && !first->source.member_path;
+  input->is_surveyed = !is_sequential && !is_sparse;
+  input->capacity = is_sequential ? MAX_PERF_UNMARKED_BYTES : MAX_PERF_HELD_BYTES;
+  first->stream.trimmer = is_sparse ? trim_user_copy : NULL;
+  first->stream.trimmer_context = input->header.events;
   for (size_t i = 0; i < input->parts.count; i++) {
     recording_part *part = &input->parts.items[i];
     part->stream.source = &part->source;
@@ -76,6 +96,20 @@ bool intake_start(intake *input) {
       return false;
   }
   return true;
+}
+
+static bool add_with_user_copy(intake *input, perf_record record, uint64_t time, uint32_t event,
+                               size_t offset) {
+  cursor rest = record.body;
+  record.body = take_part(&rest, offset);
+  user_copy copy = {NULL, record.place + RECORD_HEADER_SIZE + offset, (uint32_t)record.omitted,
+                    rest.is_big_endian};
+  if (input->keeps_user_copies && !record.omitted && !user_copy_init(&copy, rest))
+    return false;
+  bool is_added = record_queue_add(&input->queue, &record, time, event,
+                                   input->keeps_user_copies ? &copy : NULL);
+  user_copy_release(&copy);
+  return is_added;
 }
 
 static int32_t enqueue(intake *input, const perf_record *record) {
@@ -89,9 +123,14 @@ static int32_t enqueue(intake *input, const perf_record *record) {
     input->header.events->all.items[event].sample_count += record->type == RECORD_SAMPLE;
   if (time > input->latest_time)
     input->latest_time = time;
-  return record_queue_add(&input->queue, record, time, event)
-             ? XH_OK
-             : xh_feed_out_of_memory(feed_of(input));
+  size_t offset = user_copy_offset(&input->header.events->all.items[event], record);
+  if (offset != SIZE_MAX && offset == record->body.left + record->omitted) {
+    count_malformed_record(feed_of(input), record->place);
+    return XH_OK;
+  }
+  bool is_added = offset == SIZE_MAX ? record_queue_add(&input->queue, record, time, event, NULL)
+                                     : add_with_user_copy(input, *record, time, event, offset);
+  return is_added ? XH_OK : xh_feed_out_of_memory(feed_of(input));
 }
 
 static void count_losses(const xh_feed *feed, const perf_record *record) {
@@ -115,7 +154,7 @@ static void finish_round(intake *input, recording_part *part) {
 
 static int32_t take_record(intake *input, recording_part *part, const perf_record *record) {
   uint32_t type = record->type;
-  if (is_ordered(type))
+  if (is_ordered(input, type))
     return enqueue(input, record);
   if (type == RECORD_LOST || type == RECORD_LOST_SAMPLES)
     count_losses(feed_of(input), record);

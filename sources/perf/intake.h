@@ -1,8 +1,9 @@
-/* Reads a recording's files block by block, and keeps its samples, mappings, forks and names in a
- * queue until no earlier record can follow.
+/* Reads a recording's files block by block, and keeps the records whose order matters in a queue
+ * until no earlier one can follow.
  *
  * A file is surveyed first for the earliest time after each block, so no more is held than its
- * disorder requires. A pipe cannot be, and is trusted to mark its rounds. */
+ * disorder requires. A pipe cannot be, and is trusted to mark its rounds. So is a file of user
+ * copies, whose records take long to find and little room to hold. */
 #ifndef PERF_INTAKE_H
 #define PERF_INTAKE_H
 
@@ -18,10 +19,13 @@ typedef struct recording_part {
   bool has_ended;
 } recording_part;
 
-/* Zero it, and fill in `header` and `parts`. */
+/* Zero it, and fill in the fields above the gap. */
 typedef struct intake {
   perf_header header;
   XH_VECTOR(recording_part) parts;
+  bool keeps_user_copies;
+  bool keeps_switches;
+
   record_queue queue;
   uint64_t horizon; /* the lowest of the parts' */
   uint64_t latest_time;
@@ -46,8 +50,6 @@ static inline const queued_record *intake_peek(const intake *input) {
   const queued_record *first = record_queue_first(&input->queue);
   return first && (first->time <= input->horizon || intake_is_full(input)) ? first : NULL;
 }
-
-void count_malformed_record(const xh_feed *feed, uint64_t place);
 
 void intake_deinit(intake *input);
 

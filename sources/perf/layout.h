@@ -12,13 +12,16 @@ enum {
   RECORD_MMAP = 1,
   RECORD_LOST = 2,
   RECORD_COMM = 3,
+  RECORD_EXIT = 4,
   RECORD_FORK = 7,
   RECORD_SAMPLE = 9,
   RECORD_MMAP2 = 10,
   RECORD_LOST_SAMPLES = 13,
+  RECORD_SWITCH = 14,
+  RECORD_SWITCH_ON_CPU = 15,
   RECORD_KERNEL_FUNCTION = 17,
+  RECORD_DEFERRED_CHAIN = 22,
   RECORD_ATTRIBUTE = 64,
-  RECORD_EVENT_TYPE = 65,
   RECORD_TRACING_DATA = 66,
   RECORD_BUILD_ID = 67,
   RECORD_FINISHED_ROUND = 68,
@@ -28,8 +31,20 @@ enum {
   RECORD_COMPRESSED = 81,
   RECORD_FINISHED_INIT = 82,
   RECORD_COMPRESSED2 = 83,
-  RECORD_HEADER_SIZE = 8,
 };
+
+enum { RECORD_HEADER_SIZE = 8, LARGEST_RECORD = UINT16_MAX };
+
+/* Whether records of this type change mappings or names. */
+static inline bool changes_machine(uint32_t type) {
+  return type == RECORD_MMAP || type == RECORD_MMAP2 || type == RECORD_COMM ||
+         type == RECORD_FORK || type == RECORD_KERNEL_FUNCTION;
+}
+
+/* Whether they serve nothing but the metric off-cpu. */
+static inline bool is_only_of_waits(uint32_t type) {
+  return type == RECORD_SWITCH || type == RECORD_SWITCH_ON_CPU || type == RECORD_EXIT;
+}
 
 /* A record's `misc` field. The high bits mean something else for each type. */
 enum {
@@ -41,6 +56,8 @@ enum {
   MISC_COMM_IS_EXEC = 0x2000,
   MISC_FORK_IS_INVENTED = 0x2000,
   MISC_MMAP_IS_DATA = 0x2000,
+  MISC_SWITCH_IS_OUT = 0x2000,
+  MISC_SWITCH_IS_PREEMPTION = 0x4000,
   MISC_MMAP_HAS_BUILD_ID = 0x4000,
   MISC_BUILD_ID_HAS_SIZE = 0x8000,
   MISC_LOST_TO_FILTER = 0x8000,
@@ -60,9 +77,16 @@ enum {
   SAMPLE_STREAM_ID = 1 << 9,
   SAMPLE_RAW = 1 << 10,
   SAMPLE_BRANCHES = 1 << 11,
+  SAMPLE_USER_REGISTERS = 1 << 12,
   SAMPLE_USER_STACK = 1 << 13,
   SAMPLE_IDENTIFIER = 1 << 16,
 };
+
+/* A call chain has these among its addresses, to say whose the next ones are. */
+#define LOWEST_MARKER ((uint64_t)-4095)
+#define KERNEL_FOLLOWS ((uint64_t)-128)
+#define USER_FOLLOWS ((uint64_t)-512)
+#define USER_IS_DEFERRED ((uint64_t)-640) /* only a cookie follows */
 
 /* The bytes that the given 8-byte fields take. */
 static inline size_t size_of_fields(uint64_t fields) {
@@ -98,6 +122,11 @@ static inline const uint8_t *take_items(cursor *from, uint64_t count, size_t siz
 
 static inline const uint8_t *take_bytes(cursor *from, uint64_t size) {
   return take_items(from, size, 1);
+}
+
+static inline cursor take_list(cursor *from, uint64_t count, size_t item_size) {
+  const uint8_t *items = take_items(from, count, item_size);
+  return (cursor){items, items ? (size_t)count * item_size : 0, from->is_big_endian, false};
 }
 
 /* The next `size` bytes, as a cursor of their own. */
@@ -137,6 +166,7 @@ typedef struct perf_record {
   uint32_t type;
   uint16_t misc;
   cursor body;
+  size_t omitted; /* the bytes after `body` that were left in the file */
   uint64_t place; /* of the record, or of the compressed one that holds its end */
 } perf_record;
 

@@ -13,14 +13,16 @@ static uint32_t add_task(machine *state, uint32_t process_id, uint32_t thread_id
     return XH_NONE;
   uint32_t index = xh_map_number(&state->by_ids, xh_pair_key(process_id, thread_id));
   if (index == state->tasks.count)
-    state->tasks.items[state->tasks.count++] =
-        (task){.name = process_id ? NULL : feed_of(state)->keep_text(feed_of(state), "swapper"),
-               .leader = leader == XH_NONE ? index : leader,
-               .has_new_name = true};
+    state->tasks.items[state->tasks.count++] = (struct task){
+        .name = process_id ? NULL : feed_of(state)->keep_text(feed_of(state), "swapper"),
+        .leader = leader == XH_NONE ? index : leader,
+        .process_id = process_id,
+        .thread_id = thread_id,
+        .has_new_name = true};
   return index;
 }
 
-static uint32_t find_task(machine *state, uint32_t process_id, uint32_t thread_id) {
+uint32_t machine_find_task(machine *state, uint32_t process_id, uint32_t thread_id) {
   uint32_t index = xh_map_find(&state->by_ids, xh_pair_key(process_id, thread_id));
   if (index != XH_NONE)
     return index;
@@ -28,11 +30,7 @@ static uint32_t find_task(machine *state, uint32_t process_id, uint32_t thread_i
   return leader == XH_NONE ? XH_NONE : add_task(state, process_id, thread_id, leader);
 }
 
-static task *leader_of(const machine *state, uint32_t index) {
-  return &state->tasks.items[state->tasks.items[index].leader];
-}
-
-static void rename_task(task *its, const char *name) {
+static void rename_task(struct task *its, const char *name) {
   its->name = name;
   its->has_new_name = true;
 }
@@ -42,7 +40,7 @@ static bool apply_name(machine *state, perf_record *record) {
   xh_text name = text_at(record->body);
   if (record->body.is_overrun)
     return true;
-  uint32_t index = find_task(state, process_id, thread_id);
+  uint32_t index = machine_find_task(state, process_id, thread_id);
   char *ended = strndup(name.bytes, name.size);
   const char *kept = ended ? feed_of(state)->keep_text(feed_of(state), ended) : NULL;
   free(ended);
@@ -50,7 +48,7 @@ static bool apply_name(machine *state, perf_record *record) {
     return out_of_memory(state);
   rename_task(&state->tasks.items[index], kept);
   if (record->misc & MISC_COMM_IS_EXEC)
-    space_release(&state->addresses, &leader_of(state, index)->space);
+    space_release(&state->addresses, &machine_leader(state, index)->space);
   return true;
 }
 
@@ -60,16 +58,16 @@ static bool apply_fork(machine *state, perf_record *record) {
   uint32_t thread_id = take_u32(body), parent_thread_id = take_u32(body);
   if (body->is_overrun)
     return true;
-  uint32_t parent = find_task(state, parent_process_id, parent_thread_id);
-  uint32_t child = find_task(state, process_id, thread_id);
+  uint32_t parent = machine_find_task(state, parent_process_id, parent_thread_id);
+  uint32_t child = machine_find_task(state, process_id, thread_id);
   if (parent == XH_NONE || child == XH_NONE)
     return out_of_memory(state);
   rename_task(&state->tasks.items[child], state->tasks.items[parent].name);
   // perf invents a fork for each process that was there before it, and then lists its mappings.
   if (process_id != parent_process_id && !(record->misc & MISC_FORK_IS_INVENTED)) {
-    address_space *space = &leader_of(state, child)->space;
+    address_space *space = &machine_leader(state, child)->space;
     space_release(&state->addresses, space);
-    *space = space_share(leader_of(state, parent)->space);
+    *space = space_share(machine_leader(state, parent)->space);
   }
   return true;
 }
@@ -91,7 +89,7 @@ static bool add_mapping(machine *state, announcement *told) {
   mapping added = {told->start, told->end, told->offset, told->file, told->is_data};
   if (told->is_kernel)
     return !added.start || space_map(addresses, &addresses->kernel, added);
-  uint32_t index = find_task(state, told->process_id, told->process_id);
+  uint32_t index = machine_find_task(state, told->process_id, told->process_id);
   if (index == XH_NONE)
     return out_of_memory(state);
   state->last_mapping_process = told->process_id;
@@ -135,26 +133,19 @@ bool machine_apply(machine *state, perf_record *record) {
   }
 }
 
-const task *machine_find_thread(machine *state, uint32_t process_id, uint32_t thread_id,
-                                address_space *view) {
+uint32_t machine_host_thread(machine *state, uint32_t index) {
+  struct task *its = machine_task(state, index);
+  if (!its->has_new_name)
+    return its->host_thread;
   const xh_feed *feed = feed_of(state);
-  uint32_t index = find_task(state, process_id, thread_id);
-  if (index == XH_NONE) {
-    out_of_memory(state);
-    return NULL;
-  }
-  task *its = &state->tasks.items[index];
-  const task *leader = leader_of(state, index);
-  if (its->has_new_name) {
-    its->has_new_name = false;
-    its->host_thread = feed->thread(feed, (int32_t)process_id, (int32_t)thread_id);
-    if (its->name)
-      feed->name_thread(feed, its->host_thread, its->name);
-    if (leader->name)
-      feed->name_process(feed, (int32_t)process_id, leader->name);
-  }
-  *view = leader->space;
-  return its;
+  const char *process_name = machine_leader(state, index)->name;
+  its->has_new_name = false;
+  its->host_thread = feed->thread(feed, (int32_t)its->process_id, (int32_t)its->thread_id);
+  if (its->name)
+    feed->name_thread(feed, its->host_thread, its->name);
+  if (process_name)
+    feed->name_process(feed, (int32_t)its->process_id, process_name);
+  return its->host_thread;
 }
 
 void machine_deinit(machine *state) {

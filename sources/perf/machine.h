@@ -6,18 +6,19 @@
 #include "perf/spaces.h"
 
 /* A thread. The first of a process, whose id the process has, holds what they all share. */
-typedef struct task {
+struct task {
   const char *name;
   address_space space;
   uint32_t leader;
-  uint32_t
-      host_thread; /* valid unless it has a new name, which the host learns at its next sample */
+  uint32_t process_id;
+  uint32_t thread_id;
+  uint32_t host_thread; /* valid unless it has a new name, which the host has yet to learn */
   bool has_new_name;
-} task;
+};
 
 /* Zero it, and initialise `addresses.files`. */
 typedef struct machine {
-  XH_VECTOR(task) tasks;
+  XH_VECTOR(struct task) tasks;
   xh_map by_ids;
   uint32_t last_mapping_process; /* stands in where samples do not name theirs */
   translator addresses;
@@ -27,10 +28,20 @@ typedef struct machine {
  * changed. False after reporting why. */
 bool machine_apply(machine *state, perf_record *record);
 
-/* A sample's thread, valid until the machine is next used, and what it sees. NULL after reporting
- * why. */
-const task *machine_find_thread(machine *state, uint32_t process_id, uint32_t thread_id,
-                                address_space *view);
+/* The task's index, old or new. XH_NONE when memory runs out. */
+uint32_t machine_find_task(machine *state, uint32_t process_id, uint32_t thread_id);
+
+/* Valid until a task is added. */
+static inline struct task *machine_task(const machine *state, uint32_t index) {
+  return &state->tasks.items[index];
+}
+
+static inline struct task *machine_leader(const machine *state, uint32_t index) {
+  return machine_task(state, machine_task(state, index)->leader);
+}
+
+/* The host's index for a task that has a sample. */
+uint32_t machine_host_thread(machine *state, uint32_t index);
 
 void machine_deinit(machine *state);
 

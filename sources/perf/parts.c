@@ -89,6 +89,14 @@ static int64_t peek(const xh_feed *feed, uint64_t offset, uint8_t header[RECORD_
   return RECORD_HEADER_SIZE;
 }
 
+// perf's own records, but for those that bring the kernel's or are longer than they say.
+static bool is_of_preamble(uint32_t type) {
+  enum { PERF_TYPE_LIMIT = 128 };
+  return type >= RECORD_ATTRIBUTE && type < PERF_TYPE_LIMIT && type != RECORD_TRACING_DATA &&
+         type != RECORD_AUX_TRACE && type != RECORD_FINISHED_ROUND &&
+         type != RECORD_FINISHED_INIT && type != RECORD_COMPRESSED && type != RECORD_COMPRESSED2;
+}
+
 // The records that describe a pipe's events come before all others. Gives their end, or -1.
 static int64_t find_preamble_end(const byte_source *source) {
   const xh_feed *feed = source->feed;
@@ -101,7 +109,7 @@ static int64_t find_preamble_end(const byte_source *source) {
     uint32_t type = take_u32(&header);
     take_u16(&header);
     uint16_t size = take_u16(&header);
-    if (size < RECORD_HEADER_SIZE || !is_of_header(type))
+    if (size < RECORD_HEADER_SIZE || !is_of_preamble(type))
       return (int64_t)end;
     count = peek(feed, end + size - RECORD_HEADER_SIZE, bytes);
     if (count < RECORD_HEADER_SIZE)

@@ -3,19 +3,33 @@
 #ifndef PERF_QUEUE_H
 #define PERF_QUEUE_H
 
-#include "perf/layout.h"
+#include "perf/user_copy.h"
 
 #include <xhost/kit/vector.h>
 
-/* Its body follows it. */
+/* Its user copy follows it, if it has one, and then its body. */
 typedef struct queued_record {
   uint64_t time;
   uint64_t place;
   uint16_t event;
-  uint16_t type;
+  uint8_t type;
+  bool has_copy;
   uint16_t misc;
   uint16_t body_size;
 } queued_record;
+
+/* It belongs to the queue. */
+static inline user_copy queued_copy(const queued_record *queued) {
+  return queued->has_copy ? *(const user_copy *)(queued + 1) : (user_copy){0};
+}
+
+static inline perf_record queued_contents(const queued_record *queued, bool is_big_endian) {
+  const uint8_t *body = (const uint8_t *)(queued + 1) + (queued->has_copy ? sizeof(user_copy) : 0);
+  return (perf_record){.type = queued->type,
+                       .misc = queued->misc,
+                       .body = {body, queued->body_size, is_big_endian, false},
+                       .place = queued->place};
+}
 
 typedef struct record_run {
   uint64_t time; /* of the record at `start` */
@@ -34,9 +48,10 @@ typedef struct record_queue {
   size_t bytes;
 } record_queue;
 
-/* Both are false when memory runs out. A record is seen only once the queue has been sealed. */
-bool record_queue_add(record_queue *queue, const perf_record *record, uint64_t time,
-                      uint32_t event);
+/* Both are false when memory runs out. A record is seen only once the queue has been sealed. The
+ * queue takes a share of `copy`, which may be NULL. */
+bool record_queue_add(record_queue *queue, const perf_record *record, uint64_t time, uint32_t event,
+                      const user_copy *copy);
 bool record_queue_seal(record_queue *queue);
 
 /* The earliest record, or NULL. */

@@ -13,6 +13,7 @@
 
 enum {
   WINDOW_SIZE = 1 << 17, // twice the largest record
+  SMALLEST_FETCH = 384,  // holds the start of most samples
   HIGHEST_TYPE = 0xffff, // far above any that perf has; text and noise exceed it
 };
 
@@ -66,6 +67,8 @@ static int32_t fetch(record_stream *stream) {
   if (!make_room(window))
     return xh_feed_out_of_memory(stream->source->feed);
   size_t size = WINDOW_SIZE - window->end;
+  if (stream->trimmer && size > SMALLEST_FETCH + stream->fetched_in_a_row)
+    size = SMALLEST_FETCH + stream->fetched_in_a_row;
   if (size > stream->limit - stream->offset)
     size = (size_t)(stream->limit - stream->offset);
   int64_t count =
@@ -73,6 +76,8 @@ static int32_t fetch(record_stream *stream) {
   if (count < 0)
     return XH_FAILED;
   window->end += (size_t)count;
+  if (stream->fetched_in_a_row < WINDOW_SIZE)
+    stream->fetched_in_a_row += (size_t)count;
   stream->offset += (uint64_t)count;
   return count ? XH_OK : XH_DONE;
 }
@@ -125,8 +130,33 @@ static inline framing take_record(byte_window *window, bool is_big_endian, perf_
     return INCOMPLETE;
   record->body =
       (cursor){header + RECORD_HEADER_SIZE, size - RECORD_HEADER_SIZE, is_big_endian, false};
+  record->omitted = 0;
   window->start += size;
   return WHOLE;
+}
+
+// Takes the start of the incomplete record in the window, if that is all that is needed of it.
+static bool take_trimmed(record_stream *stream, perf_record *record) {
+  enum { WORTH_A_CALL = 2048 }; // bytes that take as long to copy as a call of the kernel
+  byte_window *window = &stream->stored;
+  if (!stream->trimmer || held(window) < RECORD_HEADER_SIZE)
+    return false;
+  const uint8_t *header = window->bytes + window->start;
+  bool is_big_endian = stream->source->is_big_endian;
+  size_t size = load_u16(header + 6, is_big_endian), unread = size - held(window);
+  if (size < WORTH_A_CALL || unread > stream->limit - stream->offset)
+    return false;
+  record->body = (cursor){header + RECORD_HEADER_SIZE, held(window) - RECORD_HEADER_SIZE,
+                          is_big_endian, false};
+  size_t needed = stream->trimmer(stream->trimmer_context, record);
+  if (needed > record->body.left)
+    return false;
+  record->body.left = needed;
+  record->omitted = size - RECORD_HEADER_SIZE - needed;
+  window->start = window->end;
+  stream->offset += unread;
+  stream->fetched_in_a_row = 0;
+  return true;
 }
 
 // All compressed records of a file are one zstd frame, which perf never closes.
@@ -178,7 +208,7 @@ static int32_t next_stored(record_stream *stream, perf_record *record) {
   for (;;) {
     uint64_t place = position(stream);
     framing found = take_record(&stream->stored, stream->source->is_big_endian, record);
-    if (found == WHOLE) {
+    if (found == WHOLE || (found == INCOMPLETE && take_trimmed(stream, record))) {
       record->place = stream->place = place;
       bool has_attachment = record->type == RECORD_AUX_TRACE || record->type == RECORD_TRACING_DATA;
       return has_attachment ? skip_attachment(stream, record) : XH_OK;

@@ -25,13 +25,21 @@ typedef struct byte_window {
   size_t end;
 } byte_window;
 
-/* Zero it, and set the first four fields. */
+/* How much of a record's body is needed, given its first bytes. SIZE_MAX if that is all of it, or
+ * if they do not tell. */
+typedef size_t record_trimmer(const void *context, const perf_record *start);
+
+/* Zero it, and set the fields above the gap. With a trimmer, the rest of a record may be left
+ * unread, so the source must not be sequential. */
 typedef struct record_stream {
   const byte_source *source;
   uint64_t offset; /* of the first byte that has not been fetched */
   uint64_t limit;
   bool counts_repairs;
+  record_trimmer *trimmer;
+  const void *trimmer_context;
 
+  size_t fetched_in_a_row; /* bytes since some were left unread */
   byte_window stored;
   byte_window unpacked;
   ZSTD_DStream *decoder;

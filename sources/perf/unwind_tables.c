@@ -1,0 +1,171 @@
+#include "perf/unwind_tables.h"
+
+#include "perf/unwind_stubs.h"
+
+#include <fcntl.h>
+#include <search.h>
+#include <unistd.h>
+
+typedef struct module_tables {
+  uint32_t module;
+  Elf *code; // NULL if the file is not at hand
+  uint16_t elf_machine;
+  Dwarf_CFI *eh_frame;
+  stub_places stubs;
+  void *rows; // a search tree
+
+  bool has_sought_debug_frame;
+  Elf *debug;
+  Dwarf *dwarf;
+  Dwarf_CFI *debug_frame;
+} module_tables;
+
+// Addresses that have one rule.
+typedef struct row {
+  uint64_t start;
+  uint64_t end;
+  const unwind_rule *rule;
+} row;
+
+static Elf *open_elf(const char *path) {
+  int descriptor = path ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+  if (descriptor < 0)
+    return NULL;
+  Elf *elf = elf_begin(descriptor, ELF_C_READ_MMAP, NULL);
+  // A recording can name more files than a process may keep open.
+  if (elf && elf_cntl(elf, ELF_C_FDREAD) != 0) {
+    elf_end(elf);
+    elf = NULL;
+  }
+  close(descriptor);
+  return elf;
+}
+
+static bool has_debug_frame(Elf *elf) {
+  size_t names;
+  if (!elf || elf_getshdrstrndx(elf, &names) != 0)
+    return false;
+  for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+    GElf_Shdr header;
+    const char *name =
+        gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
+    if (name && (strcmp(name, ".debug_frame") == 0 || strcmp(name, ".zdebug_frame") == 0))
+      return true;
+  }
+  return false;
+}
+
+// libdw unpacks all debug sections of a file at once, so it is asked only for one that has this.
+static Dwarf_CFI *debug_frame_of(module_tables *tables, const xh_feed *feed) {
+  if (tables->has_sought_debug_frame)
+    return tables->debug_frame;
+  tables->has_sought_debug_frame = true;
+  Elf *holder = tables->code;
+  if (!has_debug_frame(holder))
+    holder = tables->debug = open_elf(feed->module_file(feed, tables->module, XH_FILE_DEBUG));
+  if (has_debug_frame(holder) && (tables->dwarf = dwarf_begin_elf(holder, DWARF_C_READ, NULL)))
+    tables->debug_frame = dwarf_getcfi(tables->dwarf);
+  return tables->debug_frame;
+}
+
+static module_tables *tables_of(unwind_tables *all, const xh_feed *feed, uint32_t module) {
+  if (!XH_EXTEND(all->by_module, (size_t)module + 1))
+    return NULL;
+  module_tables *tables = all->by_module.items[module];
+  if (tables || !(tables = all->by_module.items[module] = arena_take(&all->memory, sizeof *tables)))
+    return tables;
+  *tables =
+      (module_tables){module, .code = open_elf(feed->module_file(feed, module, XH_FILE_CODE))};
+  GElf_Ehdr header;
+  if (tables->code && gelf_getehdr(tables->code, &header)) {
+    tables->elf_machine = header.e_machine;
+    tables->eh_frame = dwarf_getcfi_elf(tables->code);
+    stub_places_init(&tables->stubs, tables->code);
+  }
+  return tables;
+}
+
+// Rows that overlap compare as equal, so a search finds any one of them.
+static int compare_rows(const void *left, const void *right) {
+  const row *a = left, *b = right;
+  return a->end <= b->start ? -1 : b->end <= a->start;
+}
+
+static row *find_row(const module_tables *tables, uint64_t address) {
+  row key = {address, address + 1, NULL};
+  void *node = tfind(&key, &tables->rows, compare_rows);
+  return node ? *(row **)node : NULL;
+}
+
+static Dwarf_Frame *ask(Dwarf_CFI *table, uint64_t address) {
+  Dwarf_Frame *frame;
+  return table && dwarf_cfi_addrframe(table, address, &frame) == 0 ? frame : NULL;
+}
+
+// Only a row's end can be trusted: after DW_CFA_restore_state libdw gives the start of the row that
+// was remembered. So a row starts at the lowest address that was asked for. One that overlaps
+// another, as in damaged tables, would make the answers depend on the order of the questions.
+static const unwind_rule *add_row(module_tables *tables, arena *memory, const architecture *machine,
+                                  Dwarf_Frame *frame, uint64_t address) {
+  row added = {.start = address};
+  dwarf_frame_info(frame, NULL, &added.end, NULL);
+  if (!(added.rule = rule_of_frame(memory, machine, frame)) || added.end <= address)
+    return added.rule;
+  row *known = find_row(tables, added.end - 1);
+  if (known && known->end == added.end && known->start > address) {
+    known->start = address;
+    return added.rule;
+  }
+  row *kept = arena_copy(memory, &added, sizeof added);
+  return kept && tsearch(kept, &tables->rows, compare_rows) ? added.rule : NULL;
+}
+
+static const unwind_rule *find_rule(module_tables *tables, arena *memory, const xh_feed *feed,
+                                    const architecture *machine, uint64_t address) {
+  if (tables->elf_machine != machine->elf_machine)
+    return rule_of_kind(RULE_NO_FILE);
+  const row *known = find_row(tables, address);
+  if (known)
+    return known->rule;
+  Dwarf_Frame *frame = ask(tables->eh_frame, address);
+  bool is_signal = false;
+  if (frame)
+    dwarf_frame_info(frame, NULL, NULL, &is_signal);
+  // The kernels that describe AArch64's signal frame at all leave out the interrupted address.
+  const unwind_rule *stub = !frame || is_signal
+                                ? rule_of_stub(memory, machine, &tables->stubs, address)
+                                : rule_of_kind(RULE_NO_TABLE);
+  const unwind_rule *rule = stub;
+  if (stub && stub->kind != RULE_KNOWN &&
+      (frame || (frame = ask(debug_frame_of(tables, feed), address))))
+    rule = add_row(tables, memory, machine, frame, address);
+  free(frame);
+  return rule;
+}
+
+const unwind_rule *unwind_tables_find(unwind_tables *tables, const xh_feed *feed,
+                                      const architecture *machine, xh_address place) {
+  pthread_mutex_lock(&tables->lock);
+  module_tables *its = tables_of(tables, feed, place.module);
+  const unwind_rule *rule =
+      its ? find_rule(its, &tables->memory, feed, machine, place.address) : NULL;
+  pthread_mutex_unlock(&tables->lock);
+  return rule;
+}
+
+static void leave_row(void *kept) { (void)kept; }
+
+void unwind_tables_deinit(unwind_tables *tables) {
+  for (size_t i = 0; i < tables->by_module.count; i++) {
+    module_tables *its = tables->by_module.items[i];
+    if (!its)
+      continue;
+    tdestroy(its->rows, leave_row);
+    dwarf_cfi_end(its->eh_frame);
+    dwarf_end(its->dwarf);
+    elf_end(its->debug);
+    elf_end(its->code);
+  }
+  free(tables->by_module.items);
+  arena_deinit(&tables->memory);
+}
