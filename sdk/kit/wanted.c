@@ -73,13 +73,14 @@ static judge *prepare_judge(xh_wanted *wanted, uint32_t function) {
   size_t known = wanted->verdicts.count, count = 2 * (size_t)function + 1;
   if (function < known)
     return judge_of(wanted);
+  bool is_new = !judge_of(wanted);
   judge *grown = realloc(judge_of(wanted), sizeof *grown + count);
   if (!grown)
     return NULL;
   memset(grown->verdicts + known, 0, count - known);
   wanted->verdicts.items = grown->verdicts;
   wanted->verdicts.count = wanted->verdicts.capacity = count;
-  if (known)
+  if (!is_new)
     return grown;
   grown->tests = calloc((size_t)wanted->names.count + 1, sizeof *grown->tests);
   for (uint32_t i = 0; grown->tests && i < wanted->names.count; i++)
