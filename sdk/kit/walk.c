@@ -88,14 +88,24 @@ bool xh_walk_deinit(xh_walk *walk) {
   return was_whole;
 }
 
-void xh_link_node(xh_node *nodes, uint32_t index) {
-  xh_node *node = &nodes[index];
-  bool is_root = node->parent == XH_NONE;
-  node->depth = is_root ? 0 : nodes[node->parent].depth + 1;
+static xh_node *node_at(void *nodes, size_t node_size, uint32_t index) {
+  return (xh_node *)(void *)((char *)nodes + index * node_size);
+}
+
+void xh_link_sized_node(void *nodes, size_t node_size, uint32_t index) {
+  xh_node *node = node_at(nodes, node_size, index);
+  xh_node *parent = node->parent == XH_NONE ? NULL : node_at(nodes, node_size, node->parent);
+  node->depth = parent ? parent->depth + 1 : 0;
   node->first_child = node->next_sibling = XH_NONE;
   if (index == 0)
     return;
-  uint32_t *link = is_root ? &nodes[0].next_sibling : &nodes[node->parent].first_child;
+  uint32_t *link = parent ? &parent->first_child : &node_at(nodes, node_size, 0)->next_sibling;
   node->next_sibling = *link;
   *link = index;
+}
+
+// What the headers of 1.0 call, in which a node was shorter.
+void xh_link_node_1_0(void *nodes, uint32_t index) __asm__("xh_link_node");
+void xh_link_node_1_0(void *nodes, uint32_t index) {
+  xh_link_sized_node(nodes, offsetof(xh_node, unwound_count), index);
 }

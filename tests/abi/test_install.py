@@ -52,6 +52,15 @@ def test_a_plugin_in_cxx(prefix):
     assert "passed" in installed(prefix, "--check-plugin", "./entries.so")
 
 
+def test_a_plugin_outside_the_tree_embeds_the_web_assets(prefix):
+    shell(prefix, f"cmake -S {ROOT}/tests/abi/page -B b && cmake --build b")
+    page = installed(prefix, "b/page.so", *FIB)
+    assert (ROOT / "sdk/views/web/flame.css").read_text() in page
+    assert "\nclass FlameGraph {" in page and "\nimport " not in page
+    assert str(ROOT / "sdk") not in "".join(
+        path.read_text() for path in Path("b/CMakeFiles/page.dir").glob("*.make"))
+
+
 def test_the_guide_works_as_written(prefix):
     guide = (ROOT / "docs/sdk.md").read_text()
     write("depth.c", re.search(r"```c\n(.*?)```", guide, re.DOTALL)[1])

@@ -44,7 +44,10 @@ bool xh_walk_deinit(xh_walk *walk);
 
 /* For a tree of the plugin's own: sets the depth and the links of a new last node from its
  * `parent`. Siblings are then in no particular order. */
-void xh_link_node(xh_node *nodes, uint32_t index);
+void xh_link_sized_node(void *nodes, size_t node_size, uint32_t index);
+static inline void xh_link_node(xh_node *nodes, uint32_t index) {
+  xh_link_sized_node(nodes, sizeof *nodes, index);
+}
 
 XH_END_KIT
 #endif
