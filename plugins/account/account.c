@@ -89,6 +89,8 @@ static int32_t write_report(const state *self, const xh_host *host, selection *c
                     .out = xh_primary_output(host),
                     .per_thread = self->per_thread};
   bool is_written = collect_rows(&account, chosen) && writers[self->format](&account);
+  if (account.open.count && !(account.trace->contents & XH_INPUT_DURATIONS))
+    xh_report(host, XH_NOTE, "from totals by call path, self times include those of open calls");
   if (self->format != FORMAT_TEXT && self->format != FORMAT_JSON)
     note_open_calls(&account);
   if (self->format >= FORMAT_LLVM_TEXT)

@@ -148,11 +148,12 @@ static void put_finished_members(const report *account, const row *entry) {
 
 static void put_open_members(const report *account, const row *entry) {
   const xh_stats *stats = entry->stats;
-  xh_printf(account->out,
-            ", \"count\": %" PRIu64 ", \"sum\": %" PRIu64 ", \"outermost\": %" PRIu64
-            ", \"self\": %" PRIu64,
-            stats->partial_count, stats->partial_sum, stats->partial_outermost,
-            stats->partial_self);
+  xh_printf(account->out, ", \"count\": %" PRIu64 ", \"sum\": %" PRIu64 ", \"outermost\": %" PRIu64,
+            stats->partial_count, stats->partial_sum, stats->partial_outermost);
+  if (account->trace->contents & XH_INPUT_DURATIONS)
+    xh_printf(account->out, ", \"self\": %" PRIu64, stats->partial_self);
+  else
+    xh_put(account->out, ", \"self\": null");
 }
 
 static void put_json_rows(const report *account, const char *key, const rows *list,

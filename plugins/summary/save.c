@@ -1,80 +1,15 @@
 #include "save.h"
 
-#include "layout.h"
-#include "values.h"
-
-#include <xhost/xhost.h>
+#include <xhost/formats/summary.h>
 
 extern const char summary_schema[];
 
-// Inserts rows column by column. The first error stays, and all that follows it does nothing.
-typedef struct writer {
-  sqlite3 *database;
-  const xh_host *host;
-  sqlite3_stmt *insert;
-  int column;
-  int status;
-} writer;
-
-static void keep_status(writer *to, int status) {
-  if (to->status == SQLITE_OK && status != SQLITE_DONE)
-    to->status = status;
-}
-
-static void begin_table(writer *to, const char *table, int columns) {
-  sqlite3_finalize(to->insert);
-  sqlite3_str *text = sqlite3_str_new(to->database);
-  sqlite3_str_appendf(text, "INSERT INTO %s VALUES (?", table);
-  while (--columns)
-    sqlite3_str_appendall(text, ",?");
-  sqlite3_str_appendall(text, ")");
-  char *statement = sqlite3_str_finish(text);
-  to->insert = NULL;
-  keep_status(to, statement ? sqlite3_prepare_v2(to->database, statement, -1, &to->insert, NULL)
-                            : SQLITE_NOMEM);
-  sqlite3_free(statement);
-}
-
-static void put_number(writer *to, uint64_t number) {
-  keep_status(to, sqlite3_bind_int64(to->insert, ++to->column, (sqlite3_int64)number));
-}
-
-static void put_text(writer *to, const char *text) {
-  keep_status(to, sqlite3_bind_text(to->insert, ++to->column, text, -1, SQLITE_STATIC));
-}
-
-static void put_number_if(writer *to, bool is_known, uint64_t number) {
-  if (is_known)
-    put_number(to, number);
-  else
-    put_text(to, NULL);
-}
-
-static void put_wide(writer *to, xh_wide number) {
-  if (!number.high && number.low <= INT64_MAX) {
-    put_number(to, number.low);
-    return;
-  }
-  uint8_t bytes[16];
-  for (unsigned i = 0; i < sizeof bytes; i++)
-    bytes[i] = (uint8_t)((i < 8 ? number.low : number.high) >> i % 8 * 8);
-  keep_status(to,
-              sqlite3_bind_blob(to->insert, ++to->column, bytes, sizeof bytes, SQLITE_TRANSIENT));
-}
-
-static void put_figures(writer *to, const void *row, const size_t *offsets, size_t count) {
-  for (size_t i = 0; i < count; i++)
-    put_number(to, *(const uint64_t *)((const char *)row + offsets[i]));
-}
-
-static void end_row(writer *to) {
-  if (to->status == SQLITE_OK)
-    keep_status(to, sqlite3_step(to->insert));
-  sqlite3_reset(to->insert);
-  to->column = 0;
-}
-
-static const char *sampled_event(const xh_trace *trace) {
+static const char *sampled_event(const xh_host *host) {
+  const xh_trace *trace = xh_trace_of(host);
+  // A source names its leading event, in whose place --metric may have put another.
+  XH_EACH (xh_metric, metric, xh_weights(host)->metrics(host))
+    if (metric->flags & XH_METRIC_COUNTED && xh_choice_of(trace, "metric"))
+      return metric->name;
   XH_EACH (xh_input, input, trace->inputs) {
     if (xh_fact_of(input, "event"))
       return xh_fact_of(input, "event");
@@ -82,17 +17,17 @@ static const char *sampled_event(const xh_trace *trace) {
   return NULL;
 }
 
-static void save_trace(writer *to) {
+static void save_trace(writer *to, bool has_ranges) {
   const xh_trace *trace = xh_trace_of(to->host);
   const uint64_t totals[] = {trace->records, trace->samples, trace->calls, trace->first_time,
                              trace->last_time};
   begin_table(to, "trace", 11);
   put_number(to, trace->frequency);
-  for (size_t i = 0; i < CONTENT_FLAGS; i++)
-    put_number(to, (trace->contents & content_flags[i]) != 0);
+  put_flags(to, trace->contents & ~(has_ranges ? 0 : XH_INPUT_RANGES), xh_summary_content_flags,
+            XH_SUMMARY_CONTENT_FLAGS);
   for (size_t i = 0; i < sizeof totals / sizeof *totals; i++)
     put_number(to, totals[i]);
-  put_text(to, sampled_event(trace));
+  put_text(to, sampled_event(to->host));
   end_row(to);
 
   begin_table(to, "repairs", 3);
@@ -131,7 +66,7 @@ static void save_threads(writer *to) {
 
 static void save_functions(writer *to) {
   const xh_symbols_service *symbols = xh_symbols(to->host);
-  begin_table(to, "functions", 12);
+  begin_table(to, "functions", 13 + XH_SUMMARY_FUNCTION_FLAGS);
   for (uint32_t index = 1; index < symbols->function_limit(to->host); index++) {
     const xh_function *function = symbols->function(to->host, index);
     xh_source_line line = {.size = sizeof line};
@@ -150,15 +85,24 @@ static void save_functions(writer *to) {
     put_text(to, has_line ? line.file : NULL);
     put_number_if(to, has_line, line.line);
     put_number_if(to, has_line, line.column);
+    put_flags(to, function->flags, xh_summary_function_flags, XH_SUMMARY_FUNCTION_FLAGS);
+    put_number_if(to, function->base, function->base);
     end_row(to);
   }
 }
 
-static void save_stats(writer *to, named_kind grouping, xh_buffer *values) {
+static void save_stats(writer *to, xh_summary_kind grouping, uint64_t *next_id, xh_buffer *values) {
   xh_array rows = xh_results(to->host)->stats(to->host, grouping.value);
+  begin_table(to, "groupings", 3);
+  put_text(to, grouping.name);
+  put_number(to, *next_id);
+  put_number(to, rows.count);
+  end_row(to);
+
+  begin_table(to, "stats", 6 + XH_SUMMARY_STATS_FIGURES);
   XH_EACH (xh_stats, stats, rows) {
     xh_buffer_clear(values);
-    values_encode(&values->output, stats->values);
+    xh_put_summary_values(&values->output, stats->values);
     xh_text bytes = xh_buffer_text(values);
     put_text(to, grouping.name);
     put_number(to, stats->function);
@@ -168,7 +112,8 @@ static void save_stats(writer *to, named_kind grouping, xh_buffer *values) {
                         ? SQLITE_NOMEM
                         : sqlite3_bind_blob64(to->insert, ++to->column, bytes.bytes, bytes.size,
                                               SQLITE_STATIC));
-    put_figures(to, stats, stats_figures, STATS_FIGURES);
+    put_figures(to, stats, xh_summary_stats_figures, XH_SUMMARY_STATS_FIGURES);
+    put_number(to, (*next_id)++);
     end_row(to);
   }
 }
@@ -176,15 +121,15 @@ static void save_stats(writer *to, named_kind grouping, xh_buffer *values) {
 static void save_all_stats(writer *to) {
   xh_buffer values;
   xh_buffer_init(&values);
-  begin_table(to, "stats", 5 + STATS_FIGURES);
-  for (size_t i = 0; i < GROUPINGS; i++)
-    save_stats(to, groupings[i], &values);
+  uint64_t next_id = 1;
+  for (size_t i = 0; i < XH_SUMMARY_GROUPINGS; i++)
+    save_stats(to, xh_summary_groupings[i], &next_id, &values);
   xh_buffer_deinit(&values);
 }
 
 static void save_nodes(writer *to) {
   xh_array nodes = xh_results(to->host)->tree(to->host, XH_WANT_THREAD_TREES);
-  begin_table(to, "nodes", 6 + NODE_FIGURES);
+  begin_table(to, "nodes", 6 + XH_SUMMARY_NODE_FIGURES);
   for (uint32_t index = 0; index < nodes.count; index++) {
     const xh_node *node = XH_AT(xh_node, nodes, index);
     put_number(to, index);
@@ -193,20 +138,54 @@ static void save_nodes(writer *to) {
     put_number(to, node->thread);
     put_wide(to, node->squares);
     put_wide(to, node->self_squares);
-    put_figures(to, node, node_figures, NODE_FIGURES);
+    put_figures(to, node, xh_summary_node_figures, XH_SUMMARY_NODE_FIGURES);
     end_row(to);
   }
 }
 
+static void save_weighed_nodes(writer *to, uint32_t metric, uint64_t *next_id) {
+  uint64_t first_id = *next_id;
+  begin_table(to, "weighed_nodes", 7);
+  XH_EACH (xh_node, node, xh_weights(to->host)->tree(to->host, XH_WANT_THREAD_TREES, metric)) {
+    put_number(to, metric);
+    put_number(to, (*next_id)++);
+    put_number_if(to, node->parent != XH_NONE, first_id + node->parent);
+    put_number(to, node->function);
+    put_number(to, node->thread);
+    put_number(to, node->leaf_count);
+    put_number(to, node->self);
+    end_row(to);
+  }
+}
+
+// "time" and "samples" are the figures of `nodes`.
+static void save_metrics(writer *to) {
+  xh_array metrics = xh_weights(to->host)->metrics(to->host);
+  uint64_t next_id = 0;
+  for (uint32_t index = 0; index < metrics.count; index++) {
+    const xh_metric *metric = XH_AT(xh_metric, metrics, index);
+    if (!(xh_trace_of(to->host)->contents & XH_INPUT_SAMPLED) || metric->flags & XH_METRIC_SAMPLES)
+      continue;
+    begin_table(to, "metrics", 6);
+    put_number(to, index);
+    put_text(to, metric->name);
+    put_text(to, metric->unit);
+    put_text(to, metric->aliases);
+    put_number(to, (metric->flags & XH_METRIC_OF_PERIODS) != 0);
+    put_number(to, (metric->flags & XH_METRIC_COUNTED) != 0);
+    end_row(to);
+    save_weighed_nodes(to, index, &next_id);
+  }
+}
+
 static void save_ranges(writer *to) {
-  begin_table(to, "ranges", 5 + RANGE_FLAGS);
-  for (size_t i = 0; i < RANGE_KINDS; i++) {
-    xh_array ranges = xh_results(to->host)->ranges(to->host, range_kinds[i].value);
+  begin_table(to, "ranges", 5 + XH_SUMMARY_RANGE_FLAGS);
+  for (size_t i = 0; i < XH_SUMMARY_RANGE_KINDS; i++) {
+    xh_array ranges = xh_results(to->host)->ranges(to->host, xh_summary_range_kinds[i].value);
     XH_EACH (xh_range, range, ranges) {
-      put_text(to, range_kinds[i].name);
+      put_text(to, xh_summary_range_kinds[i].name);
       put_number_if(to, range->module, range->module);
-      for (size_t flag = 0; flag < RANGE_FLAGS; flag++)
-        put_number(to, (range->flags & range_flags[flag]) != 0);
+      put_flags(to, range->flags, xh_summary_range_flags, XH_SUMMARY_RANGE_FLAGS);
       put_number(to, range->start);
       put_number(to, range->end);
       put_number(to, range->count);
@@ -215,26 +194,23 @@ static void save_ranges(writer *to) {
   }
 }
 
-static void execute(writer *to, const char *statements) {
-  keep_status(to,
-              statements ? sqlite3_exec(to->database, statements, NULL, NULL, NULL) : SQLITE_NOMEM);
-}
-
-int save_results(sqlite3 *database, const xh_host *host) {
+int save_results(sqlite3 *database, const xh_host *host, bool has_ranges) {
   writer to = {.database = database, .host = host};
-  char *opening = sqlite3_mprintf("PRAGMA journal_mode = OFF; PRAGMA application_id = %d; "
-                                  "PRAGMA user_version = %d; BEGIN",
-                                  SUMMARY_APPLICATION_ID, SUMMARY_VERSION);
+  char *opening = sqlite3_mprintf("PRAGMA application_id = %d; PRAGMA user_version = %d; BEGIN",
+                                  XH_SUMMARY_APPLICATION_ID, XH_SUMMARY_VERSION);
   execute(&to, opening);
   sqlite3_free(opening);
   execute(&to, summary_schema);
-  save_trace(&to);
+  save_trace(&to, has_ranges);
+  save_origins(&to);
   save_modules(&to);
   save_threads(&to);
   save_functions(&to);
   save_all_stats(&to);
   save_nodes(&to);
-  save_ranges(&to);
+  save_metrics(&to);
+  if (has_ranges)
+    save_ranges(&to);
   sqlite3_finalize(to.insert);
   execute(&to, "COMMIT");
   return to.status;

@@ -1,4 +1,4 @@
--- Format version 1. Times are ticks of trace.frequency; if trace.is_sampled, they count samples.
+-- Format version 2. Times are ticks of trace.frequency; if trace.is_sampled, they count samples.
 -- Figures are unsigned 64-bit numbers, so one of 2^63 or more shows as negative.
 
 CREATE TABLE trace ( -- one row
@@ -13,6 +13,11 @@ CREATE TABLE trace ( -- one row
   first_time INTEGER NOT NULL,
   last_time INTEGER NOT NULL,
   event TEXT -- what the samples count
+);
+
+CREATE TABLE origins ( -- of the runs that made it, or the summaries that were merged into it
+  kind TEXT NOT NULL, -- 'made-with' for filters and keys, or 'warned'
+  text TEXT NOT NULL
 );
 
 CREATE TABLE repairs (name TEXT NOT NULL, description TEXT NOT NULL, count INTEGER NOT NULL);
@@ -39,7 +44,11 @@ CREATE TABLE functions (
   size INTEGER NOT NULL,
   file TEXT,
   line INTEGER,
-  line_column INTEGER
+  line_column INTEGER,
+  is_group INTEGER NOT NULL, -- a frame that --by made; its symbol is the name to show
+  has_no_address INTEGER NOT NULL,
+  is_in_several_modules INTEGER NOT NULL,
+  base INTEGER REFERENCES functions -- the function that a group is a part of; below its id
 );
 
 CREATE TABLE stats (
@@ -64,7 +73,16 @@ CREATE TABLE stats (
   max INTEGER NOT NULL,
   unwound_count INTEGER NOT NULL,
   partial_count INTEGER NOT NULL, -- open or clipped calls, which are in no other figure
-  partial_sum INTEGER NOT NULL
+  partial_sum INTEGER NOT NULL,
+  partial_self INTEGER NOT NULL,
+  partial_outermost INTEGER NOT NULL,
+  id INTEGER PRIMARY KEY
+);
+
+CREATE TABLE groupings ( -- where each lies in `stats`, so that it can be read alone
+  grouping TEXT NOT NULL,
+  first_id INTEGER NOT NULL,
+  count INTEGER NOT NULL
 );
 
 CREATE TABLE nodes ( -- one for each call path of each thread, partial calls included
@@ -84,7 +102,27 @@ CREATE TABLE nodes ( -- one for each call path of each thread, partial calls inc
   leaf_count INTEGER NOT NULL,
   leaf_sum INTEGER NOT NULL,
   partial_count INTEGER NOT NULL,
-  partial_sum INTEGER NOT NULL
+  partial_sum INTEGER NOT NULL,
+  unwound_count INTEGER NOT NULL
+);
+
+CREATE TABLE metrics ( -- of samples, beside their number
+  id INTEGER PRIMARY KEY,
+  name TEXT NOT NULL,
+  unit TEXT NOT NULL,
+  aliases TEXT, -- other names that choose it, with '|' between them
+  sums_periods INTEGER NOT NULL,
+  is_counted INTEGER NOT NULL -- it is the default, and `nodes` and `ranges` count its samples
+);
+
+CREATE TABLE weighed_nodes ( -- the call paths of one metric after another
+  metric INTEGER NOT NULL REFERENCES metrics,
+  id INTEGER PRIMARY KEY, -- above its parent's
+  parent INTEGER REFERENCES weighed_nodes,
+  function INTEGER NOT NULL REFERENCES functions,
+  thread INTEGER NOT NULL REFERENCES threads,
+  self_samples INTEGER NOT NULL, -- those that ended here
+  self_weight INTEGER NOT NULL
 );
 
 CREATE TABLE ranges (
@@ -124,6 +162,13 @@ SELECT name, sum(self) * scale AS self
 FROM nodes JOIN functions ON functions.id = function, clock
 GROUP BY function
 ORDER BY 2 DESC;
+
+CREATE VIEW self_weights AS
+SELECT metrics.name AS metric, functions.name AS name, sum(self_weight) AS self_weight, unit,
+  sum(self_samples) AS self_samples
+FROM weighed_nodes JOIN functions ON functions.id = function JOIN metrics ON metrics.id = metric
+GROUP BY metrics.id, function
+ORDER BY metrics.id, 3 DESC;
 
 CREATE VIEW call_paths AS
 WITH RECURSIVE walk (id, depth, path) AS (

@@ -1,53 +1,59 @@
-/* Writes the shared results as an SQLite database. It is built in memory, so that the host can
- * treat it like any other output. */
-#include "layout.h"
+/* Writes the shared results as an SQLite database. It is built aside, so that the host can treat it
+ * like any other output. */
 #include "save.h"
+#include "store.h"
 
-#include <xhost/xhost.h>
+#include <xhost/formats/summary.h>
+#include <xhost/kit/scratch.h>
+
+// A summary's addresses are those of the metric that led when it was made, whichever leads now.
+static bool keeps_ranges(const xh_trace *trace) {
+  const uint32_t kinds = XH_INPUT_SAMPLED | XH_INPUT_TREE | XH_INPUT_SAMPLES;
+  bool has_ready_samples = (trace->contents & kinds) == (XH_INPUT_SAMPLED | XH_INPUT_TREE);
+  return trace->contents & XH_INPUT_RANGES && !(has_ready_samples && xh_choice_of(trace, "metric"));
+}
 
 static int32_t start(void *state, const xh_host *host, xh_subscription *subscription) {
   (void)state;
   if (xh_primary_output(host)->flags & XH_OUTPUT_TERMINAL)
     return xh_bad_usage(host, "a summary is a database; name a file with -o FILE.xsum");
-  uint32_t contents = xh_trace_of(host)->contents;
-  if (contents & XH_INPUT_TREE)
-    subscription->wants |= XH_WANT_THREAD_TREES;
-  for (size_t i = 0; contents & XH_INPUT_DURATIONS && i < GROUPINGS; i++)
-    subscription->wants |= groupings[i].value;
-  if (contents & XH_INPUT_SAMPLED)
+  const xh_trace *trace = xh_trace_of(host);
+  if (trace->contents & XH_INPUT_TREE)
+    subscription->wants |= XH_WANT_THREAD_TREES | XH_WANT_ALL_METRICS;
+  for (size_t i = 0; trace->contents & XH_INPUT_DURATIONS && i < XH_SUMMARY_GROUPINGS; i++)
+    subscription->wants |= xh_summary_groupings[i].value;
+  if (trace->contents & XH_INPUT_SAMPLED && keeps_ranges(trace))
     subscription->wants |= XH_WANT_RANGES;
   return XH_OK;
 }
 
-static int write_database(sqlite3 *database, xh_output *out) {
-  sqlite3_int64 size = 0;
-  unsigned char *bytes = sqlite3_serialize(database, "main", &size, 0);
-  int status = size > SUMMARY_MAX_BYTES ? SQLITE_TOOBIG : bytes ? SQLITE_OK : SQLITE_NOMEM;
-  if (status == SQLITE_OK)
-    xh_put_bytes(out, bytes, (size_t)size);
-  sqlite3_free(bytes);
-  return status;
+static int32_t explain(const xh_host *host, const struct store *store, int status) {
+  if (store->is_full)
+    return xh_fail(host, "the summary would be over %d bytes; make several", XH_SUMMARY_MAX_BYTES);
+  if (store->cause)
+    return xh_fail(host, XH_SCRATCH_FAILURE, xh_scratch_folder(), strerror(store->cause));
+  return xh_fail(host, "SQLite: %s", sqlite3_errstr(status));
 }
 
 static int32_t finish(void *state, const xh_host *host) {
   (void)state;
-  sqlite3 *database;
-  int status =
-      sqlite3_open_v2(":memory:", &database, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
+  struct store store;
+  store_init(&store);
+  int status = xh_sqlite_open(&store.file);
   if (status == SQLITE_OK)
-    status = save_results(database, host);
-  if (status == SQLITE_OK)
-    status = write_database(database, xh_primary_output(host));
-  sqlite3_close(database);
-  if (status == SQLITE_TOOBIG)
-    return xh_fail(host, "the summary would be over %d bytes; make several", SUMMARY_MAX_BYTES);
-  return status == SQLITE_OK ? XH_OK : xh_fail(host, "SQLite: %s", sqlite3_errstr(status));
+    status = save_results(store.file.handle, host, keeps_ranges(xh_trace_of(host)));
+  if (status == SQLITE_OK && !store_copy(&store, xh_primary_output(host)))
+    status = SQLITE_IOERR;
+  int32_t outcome = status == SQLITE_OK ? XH_OK : explain(host, &store, status);
+  store_deinit(&store);
+  return outcome;
 }
 
 static const xh_plugin plugin = {
     XH_PLUGIN_HEAD("summary", char, "the shared results as a small database that merges exactly"),
     .description =
-        "Writes names, call trees, exact duration counts, sampled addresses and repairs to "
+        "Writes names, call trees in every metric, exact duration counts, sampled addresses and "
+        "repairs to "
         "one SQLite file. It is an input again, alone or with other summaries and traces, "
         "for every plugin that needs no single calls.",
     .extensions = "xsum",

@@ -5,12 +5,20 @@
 #include <xhost/kit/map.h>
 #include <xhost/kit/vector.h>
 
-const char *xh_fact_of(const xh_input *input, const char *key) {
-  XH_EACH (xh_fact, fact, input->facts) {
+static const char *value_of(xh_array facts, const char *key) {
+  XH_EACH (xh_fact, fact, facts) {
     if (strcmp(fact->key, key) == 0)
       return fact->value;
   }
   return NULL;
+}
+
+const char *xh_fact_of(const xh_input *input, const char *key) {
+  return value_of(input->facts, key);
+}
+
+const char *xh_choice_of(const xh_trace *trace, const char *option) {
+  return value_of(trace->choices, option);
 }
 
 xh_label xh_place_label(const xh_input *input, uint64_t place) {

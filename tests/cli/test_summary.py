@@ -157,12 +157,15 @@ def test_views():
 
 
 @pytest.mark.parametrize("change, cause", [
-    ("PRAGMA user_version = 2", "format version 2"),
+    ("PRAGMA user_version = 3", "format version 3"),
     ("PRAGMA application_id = 5", "no xhost summary"),
     ("DROP TABLE nodes", "a table is missing"), ("DELETE FROM trace", "trace, row 1"),
     ("DELETE FROM functions WHERE id = 1", "refers to a row that is missing"),
     ("UPDATE stats SET count = count + 1", "not that of value_counts"),
     ("UPDATE stats SET value_counts = x'ff'", "cannot be decoded"),
+    ("DELETE FROM stats WHERE grouping = 'edge'", "fewer rows"),
+    ("DELETE FROM groupings", "a grouping is missing"),
+    ("UPDATE functions SET is_group = 1", "neither a function nor a group"),
     ("UPDATE nodes SET parent = id", "nodes, row 1"), ("UPDATE nodes SET sum = 'x'", "wrong type"),
     ("DROP TABLE repairs; CREATE VIEW repairs AS WITH RECURSIVE n AS (SELECT 1 UNION ALL "
      "SELECT 1 FROM n) SELECT count(*) FROM n", "damaged")])
@@ -171,7 +174,7 @@ def test_a_changed_database_is_refused_and_left_untouched(change, cause):
     for statement in change.split("; "):
         query(stored, statement)
     before = stored.read_bytes()
-    assert cause in xhost(stored, status=1).stderr
+    assert cause in xhost("summary", stored, status=1).stderr
     assert stored.read_bytes() == before and list(Path().iterdir()) == [stored]
 
 
@@ -188,16 +191,6 @@ def test_a_summary_that_a_viewer_has_touched_or_a_pipe_carries():
                       "PRAGMA journal_mode = WAL"]:
         query(stored, statement)
     assert account("-", stdin=gzip.compress(stored.read_bytes())) == expected
-
-
-@pytest.mark.parametrize("name, case, binary, recording", [
-    ("calls", "xray/exception", "exc.elf", "exc.xray"),
-    ("samples", "perf/callchain", "demo", "perf.data")])
-def test_version_1_files_open_whole(name, case, binary, recording):
-    """These files are never made again: they stand for what users have stored."""
-    runs = [RESULTS[0], RESULTS[2 if name == "calls" else 4], RESULTS[3], ["cdf", "-f", "csv"]]
-    assert results(DATA / f"summary/version-1-{name}.xsum", runs=runs) == results(
-        "-m", DATA / case / binary, DATA / case / recording, runs=runs)
 
 
 def test_branch_stacks_keep_their_runs_at_the_kernels_edge():

@@ -10,6 +10,8 @@ XH_BEGIN_KIT
 
 /* The value of one of the input's facts, or NULL. */
 const char *xh_fact_of(const xh_input *input, const char *key);
+/* The first value of a host option among xh_trace.choices, or NULL. */
+const char *xh_choice_of(const xh_trace *trace, const char *option);
 /* "offset 96", "line 3" or "event 7"; empty for UINT64_MAX, which is no place. */
 xh_label xh_place_label(const xh_input *input, uint64_t place);
 

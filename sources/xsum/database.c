@@ -1,12 +1,11 @@
 #include "database.h"
 
-#include "layout.h"
-
 #include <inttypes.h>
 #include <string.h>
+#include <xhost/formats/summary.h>
 
 // Offsets in an SQLite file's header.
-enum { PAGE_SIZE_AT = 16, WRITE_VERSION_AT = 18, READ_VERSION_AT = 19, PAGE_COUNT_AT = 28 };
+enum { PAGE_SIZE_AT = 16, PAGE_COUNT_AT = 28 };
 enum { USER_VERSION_AT = 60, APPLICATION_ID_AT = 68, HEADER_SIZE = 100 };
 
 static const char magic[] = "SQLite format 3";
@@ -19,7 +18,7 @@ int32_t database_probe(const xh_probe *probe) {
   if (probe->head_size < sizeof magic || memcmp(probe->head, magic, sizeof magic) != 0)
     return XH_PROBE_NO;
   bool is_summary = probe->head_size >= HEADER_SIZE &&
-                    big_endian_at(probe->head + APPLICATION_ID_AT) == SUMMARY_APPLICATION_ID;
+                    big_endian_at(probe->head + APPLICATION_ID_AT) == XH_SUMMARY_APPLICATION_ID;
   return is_summary ? XH_PROBE_SURE : XH_PROBE_MAYBE;
 }
 
@@ -30,24 +29,26 @@ static int32_t check_header(const xh_feed *feed, uint64_t length) {
   if (database_probe(feed->probe) != XH_PROBE_SURE)
     return xh_feed_fail(feed, XH_NO_PLACE, "this SQLite database is no xhost summary");
   uint32_t version = big_endian_at(head + USER_VERSION_AT);
-  if (version != SUMMARY_VERSION)
+  if (version == 0 || version > XH_SUMMARY_VERSION)
     return xh_feed_fail(
         feed, XH_NO_PLACE,
         "this summary has format version %u, and this xhost reads up to version %d%s", version,
-        SUMMARY_VERSION, version ? "; use a newer xhost" : "");
+        XH_SUMMARY_VERSION, version ? "; use a newer xhost" : "");
   uint64_t page_size = big_endian_at(head + PAGE_SIZE_AT) >> 16;
   uint64_t whole = (page_size == 1 ? 65536 : page_size) * big_endian_at(head + PAGE_COUNT_AT);
   if (length < whole)
     return xh_feed_fail(feed, length, "the summary is cut: it should have %" PRIu64 " bytes",
                         whole);
-  if (length > SUMMARY_MAX_BYTES)
+  if (length > XH_SUMMARY_MAX_BYTES)
     return xh_feed_fail(feed, XH_NO_PLACE, "a summary may have at most %d bytes",
-                        SUMMARY_MAX_BYTES);
+                        XH_SUMMARY_MAX_BYTES);
   return XH_OK;
 }
 
 static bool check(database *from, int status) {
-  return status == SQLITE_OK || database_fault(from, sqlite3_errmsg(from->handle));
+  return status == SQLITE_OK ||
+         database_fault(from, from->file.handle ? sqlite3_errmsg(from->file.handle)
+                                                : sqlite3_errstr(status));
 }
 
 // Only stored columns are read, so the file has no way to make SQLite compute for long.
@@ -57,23 +58,23 @@ static int refuse_functions(void *context, int action, const char *first, const 
   return action == SQLITE_FUNCTION || action == SQLITE_RECURSIVE || inner ? SQLITE_DENY : SQLITE_OK;
 }
 
-static bool attach(database *from, uint8_t *bytes, int64_t length) {
-  if (!check(from, sqlite3_open_v2(":memory:", &from->handle,
-                                   SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL))) {
-    sqlite3_free(bytes);
+static bool read_page(void *context, uint64_t offset, void *bytes, size_t size) {
+  const xh_feed *feed = ((database *)context)->feed;
+  return feed->read_at(feed, offset, bytes, size) == (int64_t)size ||
+         xh_feed_refuse(feed, offset, "it shrank while it was read");
+}
+
+static bool attach(database *from) {
+  if (!check(from, xh_sqlite_open(&from->file)))
     return false;
-  }
-  // A viewer may have switched the file to write-ahead logging, which memory does not have.
-  bytes[WRITE_VERSION_AT] = bytes[READ_VERSION_AT] = 1;
-  sqlite3 *handle = from->handle;
-  return check(from,
-               sqlite3_deserialize(handle, "main", bytes, length, length,
-                                   SQLITE_DESERIALIZE_READONLY | SQLITE_DESERIALIZE_FREEONCLOSE)) &&
-         check(from, sqlite3_db_config(handle, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL)) &&
+  // Each page is read once, so a cache would only take memory.
+  static const char settings[] = "PRAGMA cell_size_check = ON; PRAGMA cache_size = 20";
+  sqlite3 *handle = from->file.handle;
+  return check(from, sqlite3_db_config(handle, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL)) &&
          check(from, sqlite3_db_config(handle, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL)) &&
          check(from, sqlite3_db_config(handle, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL)) &&
          check(from, sqlite3_drop_modules(handle, NULL)) &&
-         check(from, sqlite3_exec(handle, "PRAGMA cell_size_check = ON", NULL, NULL, NULL)) &&
+         check(from, sqlite3_exec(handle, settings, NULL, NULL, NULL)) &&
          check(from, sqlite3_set_authorizer(handle, refuse_functions, NULL));
 }
 
@@ -82,19 +83,16 @@ bool database_open(database *from, const xh_feed *feed) {
   int64_t length = feed->length(feed);
   if (length < 0 || check_header(feed, (uint64_t)length) != XH_OK)
     return false;
+  from->version = big_endian_at(feed->probe->head + USER_VERSION_AT);
   from->most_rows = (uint64_t)length;
   from->bytes_left = 2 * (uint64_t)length; // UTF-16 text may grow
-  uint8_t *bytes = sqlite3_malloc64((uint64_t)length);
-  if (bytes && feed->read_at(feed, 0, bytes, (uint64_t)length) == length)
-    return attach(from, bytes, length);
-  sqlite3_free(bytes);
-  return xh_feed_fail(feed, XH_NO_PLACE, bytes ? "it shrank while it was read" : "out of memory") ==
-         XH_OK;
+  from->file = (xh_sqlite_file){.context = from, .read = read_page, .size = (uint64_t)length};
+  return attach(from);
 }
 
 void database_close(database *from) {
   sqlite3_finalize(from->query);
-  sqlite3_close(from->handle);
+  xh_sqlite_close(&from->file);
 }
 
 bool database_fault(database *from, const char *fault) {
@@ -114,24 +112,39 @@ static void prepare(database *from, const char *format) {
   char statement[64];
   sqlite3_snprintf(sizeof statement, statement, format, from->table);
   if (!from->has_failed)
-    check(from, sqlite3_prepare_v2(from->handle, statement, -1, &from->query, NULL));
+    check(from, sqlite3_prepare_v2(from->file.handle, statement, -1, &from->query, NULL));
+}
+
+// Even a pragma would expand a view, and nested ones expand without bound.
+void database_require(database *from, const char *table) {
+  from->row = 0;
+  if (!from->has_failed && sqlite3_table_column_metadata(from->file.handle, "main", table, NULL,
+                                                         NULL, NULL, NULL, NULL, NULL) != SQLITE_OK)
+    database_fault(from, "a table is missing, or is a view");
 }
 
 // The authorizer is not asked about the expressions of generated columns.
-void database_select(database *from, const char *table) {
+static void check_table(database *from, const char *table) {
   enum { HIDDEN_COLUMN = 6 };
   from->table = table;
-  from->row = 0;
-  // Even the pragma would expand a view, and nested ones expand without bound.
-  if (!from->has_failed && sqlite3_table_column_metadata(from->handle, "main", table, NULL, NULL,
-                                                         NULL, NULL, NULL, NULL) != SQLITE_OK)
-    database_fault(from, "a table is missing, or is a view");
+  database_require(from, table);
   for (prepare(from, "PRAGMA table_xinfo(%s)"); database_next_row(from);)
     if (sqlite3_column_int(from->query, HIDDEN_COLUMN)) {
       from->row = 0;
       database_fault(from, "a column is computed, not stored");
     }
+}
+
+void database_select(database *from, const char *table) {
+  check_table(from, table);
   prepare(from, "SELECT * FROM %s NOT INDEXED");
+}
+
+void database_select_from(database *from, const char *table, uint64_t first_id) {
+  check_table(from, table);
+  prepare(from, "SELECT * FROM %s NOT INDEXED WHERE id >= ?");
+  if (!from->has_failed)
+    check(from, sqlite3_bind_int64(from->query, 1, (sqlite3_int64)first_id));
 }
 
 bool database_next_row(database *from) {
@@ -198,6 +211,13 @@ const uint8_t *take_blob(database *from, size_t *size) {
   const uint8_t *bytes = column < 0 ? NULL : sqlite3_column_blob(from->query, column);
   *size = bytes ? (size_t)sqlite3_column_bytes(from->query, column) : 0;
   return bytes;
+}
+
+uint32_t take_flags(database *from, const uint32_t *columns, size_t count) {
+  uint32_t flags = 0;
+  for (size_t i = 0; i < count; i++)
+    flags |= take_number(from) ? columns[i] : 0;
+  return flags;
 }
 
 xh_wide take_wide(database *from) {
