@@ -5,12 +5,14 @@
  * mapped yet waits in the queue, with all behind it, until it is or the queue is full. */
 #include "decoder.h"
 #include "graph.h"
+#include "metadata.h"
 
 #include <xhost/kit/records.h>
 
-enum { LONGEST_QUEUE = 1 << 18 };
+enum { LONGEST_QUEUE = 1 << 18, PROTOCOL_FOR_CTF_2 = 1 };
 
 typedef struct ctf_source {
+  path_list traces;
   message_graph messages;
   bool has_ended;
   decoder events;
@@ -31,6 +33,28 @@ static int32_t ctf_probe(const xh_probe *probe) {
   return has_trace ? XH_PROBE_MAYBE : XH_PROBE_NO;
 }
 
+static bool inspect_traces(ctf_source *source, const xh_feed *feed, xh_format *format) {
+  if (!find_traces(feed->probe->path, SIZE_MAX, &source->traces))
+    return xh_feed_no_memory(feed);
+  format->flags = XH_FORMAT_CPUS;
+  for (size_t i = 0; i < source->traces.count; i++) {
+    metadata_facts facts;
+    if (!metadata_inspect(feed, source->traces.items[i], &facts))
+      return false;
+    if (facts.is_ctf_2 && bt_get_maximal_mip_version() < PROTOCOL_FOR_CTF_2)
+      return xh_feed_refuse(feed, XH_NO_PLACE,
+                            "%s is in CTF 2, which libbabeltrace2 reads from version 2.1 on, and "
+                            "this is %u.%u; record with `lttng create --trace-format=ctf-1.8`",
+                            source->traces.items[i], bt_version_get_major(),
+                            bt_version_get_minor());
+    if (facts.is_ctf_2)
+      source->messages.protocol = PROTOCOL_FOR_CTF_2;
+    if (!facts.has_cpus)
+      format->flags = 0;
+  }
+  return true;
+}
+
 static int32_t ctf_open(void *state, const xh_feed *feed, xh_format *format) {
   ctf_source *source = state;
   if (!(feed->probe->flags & XH_PROBE_DIRECTORY))
@@ -42,16 +66,7 @@ static int32_t ctf_open(void *state, const xh_feed *feed, xh_format *format) {
   source->events.mappings.feed = source->out.feed = feed;
   source->messages =
       (message_graph){.feed = feed, .take = decoder_take, .context = &source->events};
-  return XH_OK;
-}
-
-static bool open_traces(ctf_source *source, const xh_feed *feed) {
-  path_list traces = {0};
-  bool is_open = find_traces(feed->probe->path, SIZE_MAX, &traces)
-                     ? graph_open(&source->messages, &traces)
-                     : xh_feed_no_memory(feed);
-  path_list_deinit(&traces);
-  return is_open;
+  return inspect_traces(source, feed, format) ? XH_OK : XH_FAILED;
 }
 
 static bool stop_waiting(ctf_source *source) {
@@ -125,7 +140,7 @@ static int32_t finish(const ctf_source *source, const xh_feed *feed) {
 
 static int32_t ctf_read(void *state, const xh_feed *feed) {
   ctf_source *source = state;
-  bool is_read = (source->messages.graph || open_traces(source, feed)) &&
+  bool is_read = (source->messages.graph || graph_open(&source->messages, &source->traces)) &&
                  (source->next < source->overdue || decode_batch(source)) && pass_on_batch(source);
   xh_flush_records(&source->out);
   if (!is_read)
@@ -136,6 +151,7 @@ static int32_t ctf_read(void *state, const xh_feed *feed) {
 
 static void ctf_close(void *state) {
   ctf_source *source = state;
+  path_list_deinit(&source->traces);
   graph_deinit(&source->messages);
   decoder_deinit(&source->events);
 }

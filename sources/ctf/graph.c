@@ -55,7 +55,7 @@ static bool create_graph(message_graph *messages) {
     return false;
   const bt_component_class_filter *muxer_class =
       bt_plugin_borrow_filter_component_class_by_name_const(messages->utilities, "muxer");
-  messages->graph = bt_graph_create(0);
+  messages->graph = bt_graph_create(messages->protocol);
   return (messages->graph && muxer_class && reader_class(messages) &&
           bt_graph_add_filter_component(messages->graph, muxer_class, "muxer", NULL,
                                         BT_LOGGING_LEVEL_NONE,
@@ -123,7 +123,7 @@ static const bt_value *query_metadata(const message_graph *messages, const char 
             bt_component_class_source_as_component_class_const(reader_class(messages)),
             "metadata-info", parameters)) ||
       bt_query_executor_query(query, &answer) != BT_QUERY_EXECUTOR_QUERY_STATUS_OK)
-    fail(messages, "read the metadata (which must be CTF 1.8) in ", trace);
+    fail(messages, "read the metadata in ", trace);
   bt_query_executor_put_ref(query);
   bt_value_put_ref(parameters);
   return answer;
@@ -143,8 +143,7 @@ static bool add_to_group(bt_value *groups, const char *metadata, const char *fol
 }
 
 static bool add_trace(message_graph *messages, bt_value *groups, const char *trace) {
-  const bt_value *answer =
-      check_metadata(messages->feed, trace) ? query_metadata(messages, trace) : NULL;
+  const bt_value *answer = query_metadata(messages, trace);
   if (!answer)
     return false;
   const char *metadata = bt_value_string_get(bt_value_map_borrow_entry_value_const(answer, "text"));

@@ -7,9 +7,10 @@
 
 #include <babeltrace2/babeltrace.h>
 
-/* A zeroed graph with its first three fields set is ready. */
+/* A zeroed graph with its first four fields set is ready. */
 typedef struct message_graph {
   const xh_feed *feed;
+  uint64_t protocol; // the version of libbabeltrace2's message protocol
   bool (*take)(void *context, const bt_message *message);
   void *context;
   const bt_plugin *readers;

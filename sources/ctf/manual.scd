@@ -10,19 +10,24 @@ xhost-ctf - read LTTng traces of function entries and exits
 
 # DESCRIPTION
 
-This source lets every plugin read CTF 1.8 traces of LTTng's normal and fast
+This source lets every plugin read CTF traces of LTTng's normal and fast
 cyg-profile tracers. _FOLDER_ is one trace or a whole session, whose traces and
 rotated chunks are merged. It is built if libbabeltrace2 is found.
+
+LTTng writes CTF 2 from version 2.15 on, and libbabeltrace2 reads that from
+version 2.1 on. With an older library, record with
+*lttng create --trace-format=ctf-1.8*. Metadata may have up to 256 MiB.
 
 A trace holds addresses. Its state dump says which files they are in, and names
 come from those files, or from the ones given with *-m*: a binary, or the output
 of *nm*(1). Without a state dump, xhost works out from the addresses where each
 binary given with *-m* was loaded. An address without a name is shown as
-_@(401136)_.
+_@(401136)_. A library from *dlopen*(3) is known only if _liblttng-ust-dl.so_ was
+preloaded too.
 
 Threads are told apart by the context _vtid_, or else _pthread_id_, and named by
 _procname_. Without _vpid_ all are in process 0, unless each process has its own
-trace.
+trace. *--by cpu* works unless the trace's buffers were not per CPU.
 
 The trace does not say how deep a call is. Calls that *longjmp*(3) skips end with
 their caller, and those before *execve*(2) stay open around the new program's.
@@ -47,6 +52,6 @@ lttng create --output=session++
 lttng enable-event -u 'lttng_ust_cyg_profile\*,lttng_ust_statedump:\*,lttng_ust_lib:\*'++
 lttng add-context -u -t vpid -t vtid -t procname++
 lttng start++
-LD_PRELOAD=liblttng-ust-cyg-profile.so ./server++
+LD_PRELOAD=liblttng-ust-cyg-profile.so:liblttng-ust-dl.so ./server++
 lttng destroy++
 xhost tree session

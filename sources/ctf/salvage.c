@@ -25,42 +25,6 @@ typedef struct stream_file {
 
 typedef XH_VECTOR(stream_file) stream_list;
 
-// The offset of the first packet whose sizes cannot be right, or -1.
-static off_t find_bad_metadata_packet(int descriptor) {
-  enum { CONTENT_BITS = 6, PACKET_BITS = 7, HEADER_SIZE = 37 };
-  off_t end = lseek(descriptor, 0, SEEK_END);
-  uint32_t header[PACKET_BITS + 1];
-  bool swaps_bytes;
-  for (off_t offset = 0;
-       pread(descriptor, header, sizeof header, offset) == (ssize_t)sizeof header;) {
-    if (!is_metadata_packet((const uint8_t *)header, sizeof header, &swaps_bytes))
-      return offset ? offset : -1;
-    uint32_t content = swaps_bytes ? __builtin_bswap32(header[CONTENT_BITS]) : header[CONTENT_BITS];
-    uint32_t packet = swaps_bytes ? __builtin_bswap32(header[PACKET_BITS]) : header[PACKET_BITS];
-    if (content / 8 < HEADER_SIZE || content > packet || content / 8 > end - offset)
-      return offset;
-    offset += packet / 8;
-  }
-  return -1;
-}
-
-bool check_metadata(const xh_feed *feed, const char *trace) {
-  char *path = join_path(trace, "metadata");
-  if (!path)
-    return xh_feed_no_memory(feed);
-  int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-  off_t bad = descriptor < 0 ? 0 : find_bad_metadata_packet(descriptor);
-  if (descriptor < 0)
-    (void)xh_feed_fail(feed, XH_NO_PLACE, "%s: %s", path, strerror(errno));
-  else if (bad >= 0)
-    (void)xh_feed_fail(feed, XH_NO_PLACE, "%s: offset %jd: the packet is cut or garbled", path,
-                       (intmax_t)bad);
-  if (descriptor >= 0)
-    close(descriptor);
-  free(path);
-  return bad < 0;
-}
-
 static bool find_layout(const char *metadata, packet_layout *layout) {
   layout->size_width = strstr(metadata, "uint64_t packet_size;") ? 8 : 4;
   layout->size_offset =

@@ -13,10 +13,6 @@ typedef struct salvage {
   XH_VECTOR(int) copies; // descriptors of files without a name
 } salvage;
 
-/* libbabeltrace2 reads on forever if a packet of metadata reaches beyond its file. False after
- * reporting such a packet. */
-bool check_metadata(const xh_feed *feed, const char *trace);
-
 /* The folder to read in place of `trace`, which may be that one. `metadata` is the text of its
  * metadata. NULL after reporting why. */
 const char *salvage_trace(salvage *work, const xh_feed *feed, const char *trace,

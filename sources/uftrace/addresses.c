@@ -91,7 +91,7 @@ bool space_move(address_space *space, uint32_t owner, uint64_t time) {
   return !space->image || space->image->is_loaded || load_mappings(space);
 }
 
-// Each of these two leaves `found` alone if no module holds the address.
+// Each of these three leaves `found` alone if no module holds the address.
 static bool find_late_library(const address_space *space, uint64_t address, mapping *found) {
   recording *data = space->data;
   uint64_t time = space->time;
@@ -112,6 +112,19 @@ static bool find_late_library(const address_space *space, uint64_t address, mapp
   return true;
 }
 
+// uftrace numbers Python's functions from 1, and lists them as a module that no map has.
+static bool find_python(const address_space *space, uint64_t address, mapping *found) {
+  uint32_t index = recording_module(space->data, "python.fake", NULL);
+  if (index == XH_NONE)
+    return xh_feed_no_memory(space->data->files.feed);
+  module *image = &space->data->modules.items[index];
+  if (!module_load(image, &space->data->files))
+    return false;
+  if (address < image->span)
+    *found = (mapping){.module = index};
+  return true;
+}
+
 static bool find_mapping(const address_space *space, uint64_t address, mapping *found) {
   XH_EACH (mapping, next, XH_VIEW(space->image->mappings)) {
     if (next->start <= address && address < next->end) {
@@ -119,12 +132,13 @@ static bool find_mapping(const address_space *space, uint64_t address, mapping *
       return module_load(&space->data->modules.items[next->module], &space->data->files);
     }
   }
-  return find_late_library(space, address, found);
+  return find_late_library(space, address, found) &&
+         (found->module != XH_NONE || find_python(space, address, found));
 }
 
 static bool makes_a_process(const char *name) {
   return strcmp(name, "fork") == 0 || strcmp(name, "vfork") == 0 || strcmp(name, "daemon") == 0 ||
-         strcmp(name, "forkpty") == 0;
+         strcmp(name, "forkpty") == 0 || strcmp(name, "posix.fork") == 0;
 }
 
 const site *space_look_up(address_space *space, uint64_t address) {

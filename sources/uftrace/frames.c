@@ -75,6 +75,11 @@ static size_t count_forks_up_to(call_frames *frames, fork_point key) {
   return low;
 }
 
+bool frames_saw_fork(call_frames *frames, uint32_t parent, uint64_t fork_time) {
+  size_t count = count_forks_up_to(frames, (fork_point){.process = parent, .time = fork_time});
+  return count && frames->forks.items[count - 1].process == parent;
+}
+
 // The child notes the time, and by then its parent may have forked again from elsewhere.
 static const frame_list *find_fork(call_frames *frames, uint32_t parent, uint64_t time,
                                    size_t height) {

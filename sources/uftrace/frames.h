@@ -51,6 +51,8 @@ bool frames_set_height(call_frames *frames, size_t height);
 bool frames_prepare_exit(call_frames *frames, size_t depth, frame exited, uint64_t time);
 /* Keeps the running calls for the child. Processes must come in the order of their indexes. */
 bool frames_note_fork(call_frames *frames, uint32_t process);
+/* Whether the call of fork that `parent` made by then was recorded. */
+bool frames_saw_fork(call_frames *frames, uint32_t parent, uint64_t fork_time);
 /* Enters at `time` the calls that were running in `parent` at its last fork up to `fork_time`, if
  * there were `height` of them as far as a record's depth can tell. */
 bool frames_inherit(call_frames *frames, uint32_t parent, uint64_t fork_time, size_t height,

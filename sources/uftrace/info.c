@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 enum { KNOWN_VERSION = 4, LITTLE_ENDIAN_MARK = 1, WIDE_CLASS = 2 };
-enum { FEATURE_KERNEL = 1 << 2, FEATURE_STACK_LIMIT = 1 << 6 };
+enum { FEATURE_KERNEL = 1 << 2, FEATURE_STACK_LIMIT = 1 << 6, FEATURE_ESTIMATED_EXITS = 1 << 11 };
 
 static line_verdict take_setting(void *context, char *line) {
   recording *data = context;
@@ -13,7 +13,7 @@ static line_verdict take_setting(void *context, char *line) {
     const char **kept;
     const char *fact;
   } keys[] = {{"exename:", &data->info.program, "program"},
-              {"cmdline:", NULL, "command"},
+              {"cmdline:", &data->info.command, "command"},
               {"record_date:", NULL, "date"},
               {"uftrace_version:", NULL, "recorder"},
               {"argspec:", &data->info.argument_specs, NULL},
@@ -49,6 +49,10 @@ static bool read_header(recording *data, FILE *file) {
   uint64_t features = folder_number(files, header + 16, 8);
   if (features & FEATURE_STACK_LIMIT)
     data->stack_limit = (uint32_t)folder_number(files, header + 32, 2);
+  data->has_estimated_exits = features & FEATURE_ESTIMATED_EXITS;
+  if (data->has_estimated_exits)
+    xh_feed_report(files->feed, XH_NOTE, XH_NO_PLACE,
+                   "it was recorded with --estimate-return, so every call's end is a guess");
   if (features & FEATURE_KERNEL)
     xh_feed_report(files->feed, XH_WARNING, XH_NO_PLACE,
                    "kernel functions are left out; their time counts as their callers' own");

@@ -65,7 +65,15 @@ static uint32_t add_task(recording *data, int32_t id, int32_t process_id) {
   if (index != data->tasks.count)
     return index == XH_NONE ? XH_NONE : data->tasks.items[index].process;
   uint32_t owner = add_process(data, process_id);
-  return owner != XH_NONE && XH_PUSH(data->tasks, (task){id, owner}) ? owner : XH_NONE;
+  return owner != XH_NONE && XH_PUSH(data->tasks, (task){id, owner, false}) ? owner : XH_NONE;
+}
+
+// Its line is written as the thread enters its first function.
+static bool add_thread(recording *data, task_line fields) {
+  if (add_task(data, fields.thread, fields.process) == XH_NONE)
+    return false;
+  data->tasks.items[xh_map_find(&data->tasks_by_id, (uint32_t)fields.thread)].has_called = true;
+  return true;
 }
 
 static bool add_session(recording *data, task_line fields) {
@@ -113,7 +121,7 @@ static line_verdict take_task_line(void *context, char *line) {
   if (strcmp(line, "FORK") == 0)
     return fields.process ? verdict_of(add_fork(data, fields)) : LINE_MALFORMED;
   if (strcmp(line, "TASK") == 0 && fields.process && fields.thread)
-    return verdict_of(add_task(data, fields.thread, fields.process) != XH_NONE);
+    return verdict_of(add_thread(data, fields));
   return fields.time && strcmp(line, "TASK") != 0 ? LINE_TAKEN : LINE_MALFORMED;
 }
 

@@ -42,11 +42,13 @@ typedef struct process {
 typedef struct task {
   int32_t id;
   uint32_t process;
+  bool has_called; // uftrace saw it enter a function
 } task;
 
 // From the file `info`. Each is NULL if absent.
 typedef struct settings {
   const char *program;
+  const char *command;
   const char *argument_specs;
   const char *result_specs;
   const char *known_arguments;
@@ -57,6 +59,8 @@ typedef struct settings {
 typedef struct recording {
   folder files;
   uint32_t stack_limit;
+  bool has_estimated_exits;
+  bool lacks_a_file; // of a thread, so far
   settings info;
   XH_VECTOR(process) processes; // parents first
   XH_VECTOR(task) tasks;        // by process

@@ -77,6 +77,7 @@ static bool parse_value(char *item, uint32_t word_size, value_side *side, value_
     return false;
   uint64_t number = strtoull(rest, &rest, 10);
   *spec = (value_spec){.format = is_float ? 'f' : 'd'};
+  snprintf(spec->name, sizeof spec->name, "%.*s", (int)(rest - item), item);
   if (*rest == '/' && isalpha((unsigned char)*++rest))
     spec->format = *rest++;
   uint64_t size = strtoull(rest, &rest, 10);

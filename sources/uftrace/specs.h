@@ -12,6 +12,7 @@ typedef enum value_side { ARGUMENTS, RESULT } value_side;
 typedef struct value_spec {
   uint64_t source; // the same for two specs of one value, such as arg1/x and arg1/s
   uint32_t size;
+  char name[18]; // arg1, fparg1 or retval
   char format;   // uftrace's letter
   bool is_exact; // it was asked for by name, not by pattern
 } value_spec;

@@ -1,5 +1,8 @@
 #include "task.h"
 
+#include "estimates.h"
+#include "gaps.h"
+
 enum { LONGEST_VALUES = 1024, ALIGNMENT = 8, EVENT_LENGTH_SIZE = 2 };
 
 static const xh_feed *feed_of(const task_reader *reader) { return reader->data->files.feed; }
@@ -10,6 +13,18 @@ void task_reader_init(task_reader *reader, recording *data) {
   reader->frames.out.feed = data->files.feed;
 }
 
+static const process *process_of(const task_reader *reader) {
+  return &reader->data->processes.items[reader->current.process];
+}
+
+// A child that calls nothing still records its return from a recorded fork.
+static bool must_have_records(task_reader *reader) {
+  const process *owner = process_of(reader);
+  return reader->current.has_called ||
+         (owner->parent != XH_NONE &&
+          frames_saw_fork(&reader->frames, owner->parent, owner->fork_time));
+}
+
 bool task_begin(task_reader *reader, task next, const task_history *history) {
   reader->current = next;
   reader->history = history;
@@ -18,11 +33,11 @@ bool task_begin(task_reader *reader, task next, const task_history *history) {
   reader->has_begun = false;
   reader->frames.last_time = 0;
   reader->frames.stack.count = 0;
-  return task_file_open(&reader->file, &reader->data->files, next.id);
-}
-
-static const process *process_of(const task_reader *reader) {
-  return &reader->data->processes.items[reader->current.process];
+  if (!task_file_open(&reader->file, &reader->data->files, next.id))
+    return false;
+  if (!reader->file.exists && must_have_records(reader))
+    gaps_note_missing_file(reader->data, reader->file.name);
+  return true;
 }
 
 static void name_task(const task_reader *reader) {
@@ -98,12 +113,14 @@ static void unwrap_depth(const task_reader *reader, task_record *record) {
 }
 
 static bool add_values(task_reader *reader, const value_layout *layout, value_side side,
-                       uint32_t *detail) {
+                       size_t size, uint32_t *detail) {
   decoded_values *values = &reader->values;
-  if (!values_decode(values, layout, &reader->data->files, reader->file.next))
+  if (!values_decode(values, layout, &reader->data->files, reader->file.next, size))
     return xh_feed_no_memory(feed_of(reader));
   xh_text text = xh_buffer_text(&values->text);
-  xh_detail added = {.data = (const uint8_t *)text.bytes, .data_size = (uint32_t)text.size};
+  xh_detail added = {.data = (const uint8_t *)text.bytes,
+                     .data_size = (uint32_t)text.size,
+                     .values = XH_VIEW(values->typed)};
   if (side == ARGUMENTS)
     added.arguments = XH_VIEW(values->numbers);
   *detail = feed_of(reader)->add_detail(feed_of(reader), &added, sizeof added);
@@ -122,7 +139,7 @@ static bool take_values(task_reader *reader, const site *called, task_record rec
     return xh_feed_no_memory(feed_of(reader));
   size_t size = values_size(layout, file->files, file->next, task_file_available(file));
   if (layout->count && size <= LONGEST_VALUES && task_file_goes_on_at(file, size, record.time)) {
-    bool is_added = add_values(reader, layout, side, detail);
+    bool is_added = add_values(reader, layout, side, size, detail);
     file->next += size;
     return is_added;
   }
@@ -196,6 +213,8 @@ static bool take_record(task_reader *reader) {
                             record.address, reader->frames.out.total + 1);
     return true;
   }
+  if (reader->data->has_estimated_exits)
+    record.time = corrected_time(reader, record);
   if (record.time >= reader->quiet_until && !catch_up(reader, record))
     return false;
   if (record.type == TYPE_EVENT)
@@ -222,6 +241,5 @@ void task_reader_deinit(task_reader *reader) {
   space_deinit(&reader->space);
   frames_deinit(&reader->frames);
   specs_deinit(&reader->specs);
-  free(reader->values.numbers.items);
-  xh_buffer_deinit(&reader->values.text);
+  values_deinit(&reader->values);
 }

@@ -22,7 +22,10 @@ bool task_file_open(task_file *file, const folder *files, int32_t thread_id) {
   file->next = file->end = file->buffer;
   file->end_offset = 0;
   snprintf(file->name, sizeof file->name, "%d.dat", (int)thread_id);
-  return folder_open(files, file->name, &file->stream) && task_file_fill(file);
+  if (!folder_open(files, file->name, &file->stream))
+    return false;
+  file->exists = file->stream;
+  return task_file_fill(file);
 }
 
 bool task_file_fill(task_file *file) {

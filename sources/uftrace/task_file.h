@@ -22,6 +22,7 @@ typedef struct task_record {
 typedef struct task_file {
   const folder *files;
   FILE *stream; // NULL once the buffer holds the end
+  bool exists;
   char name[24];
   uint8_t *buffer;
   const uint8_t *next; // up to `end`: what is read but not taken

@@ -1,9 +1,12 @@
 #include "values.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 
 enum { LENGTH_SIZE = 2, EXTENDED_FLOAT_SIZE = 10 };
+
+static const char OPAQUE[] = "{...}";
 
 static bool is_string(const value_spec *spec) { return spec->format == 's' || spec->format == 'S'; }
 
@@ -41,18 +44,44 @@ static double float_of(const value_spec *spec, const folder *files, const uint8_
   return wide;
 }
 
-static void put_quoted(xh_output *out, char quote, const uint8_t *bytes, size_t size) {
-  xh_put_char(out, quote);
-  xh_put_bytes(out, bytes, size);
-  xh_put_char(out, quote);
+// 0.1f is to be 0.1, and not the double that is nearest to that float.
+static double without_false_digits(float narrow) {
+  char text[32];
+  for (int digits = FLT_DIG; digits <= FLT_DECIMAL_DIG; digits++) {
+    snprintf(text, sizeof text, "%.*g", digits, narrow);
+    if (strtof(text, NULL) == narrow)
+      break;
+  }
+  return strtod(text, NULL);
 }
 
-// Writes the number, and returns it with its sign extended if it has one.
-static uint64_t put_integer(xh_output *out, const value_spec *spec, uint64_t number) {
+// `strings` has room for it.
+static xh_value take_text(decoded_values *values, const char *quote, const void *bytes,
+                          size_t size) {
+  xh_put(&values->text.output, quote);
+  xh_put_bytes(&values->text.output, bytes, size);
+  xh_put(&values->text.output, quote);
+  char *kept = memcpy(values->strings.items + values->strings.count, bytes, size);
+  kept[size] = '\0';
+  values->strings.count += size + 1;
+  return (xh_value){.type = XH_VALUE_TEXT, .text = kept};
+}
+
+static xh_value take_float(decoded_values *values, const value_spec *spec, double real) {
+  xh_printf(&values->text.output, "%g", real);
+  return (xh_value){.type = XH_VALUE_REAL,
+                    .real = spec->size == sizeof(float) ? without_false_digits((float)real) : real};
+}
+
+// `numbers` has room for it.
+static xh_value take_integer(decoded_values *values, const value_spec *spec, uint64_t number) {
+  xh_output *out = &values->text.output;
+  xh_value value = {.type = XH_VALUE_UNSIGNED, .whole = number};
   if (spec->format == 'c') {
-    put_quoted(out, '\'', &(uint8_t){(uint8_t)number}, 1);
+    value = take_text(values, "'", &(uint8_t){(uint8_t)number}, 1);
   } else if (spec->format == 'x' || spec->format == 'p') {
     xh_printf(out, "%#" PRIx64, number);
+    value.type = XH_VALUE_ADDRESS;
   } else if (spec->format == 'o') {
     xh_printf(out, "%#" PRIo64, number);
   } else if (spec->format == 'u') {
@@ -63,30 +92,46 @@ static uint64_t put_integer(xh_output *out, const value_spec *spec, uint64_t num
     uint64_t sign = (uint64_t)1 << (is_negative_int ? 31 : spec->size * 8 - 1);
     number = (number ^ sign) - sign;
     xh_put_signed(out, (int64_t)number);
+    value = (xh_value){.type = XH_VALUE_SIGNED, .whole = number};
   }
-  return number;
+  values->numbers.items[values->numbers.count++] = number;
+  return value;
+}
+
+static xh_value take_value(decoded_values *values, const value_spec *spec, const folder *files,
+                           const uint8_t *bytes) {
+  if (is_string(spec))
+    return take_text(values, "\"", bytes + LENGTH_SIZE,
+                     (size_t)folder_number(files, bytes, LENGTH_SIZE));
+  if (spec->format == 'f')
+    return take_float(values, spec, float_of(spec, files, bytes));
+  if (spec->format == 't' || spec->size == 0 || spec->size > sizeof(uint64_t))
+    return take_text(values, "", OPAQUE, strlen(OPAQUE));
+  return take_integer(values, spec, folder_number(files, bytes, spec->size));
 }
 
 bool values_decode(decoded_values *values, const value_layout *layout, const folder *files,
-                   const uint8_t *bytes) {
+                   const uint8_t *bytes, size_t size) {
   xh_output *out = values->text.start ? &values->text.output : xh_buffer_init(&values->text);
   xh_buffer_clear(&values->text);
-  values->numbers.count = 0;
-  if (!XH_RESERVE(values->numbers, layout->count))
+  values->numbers.count = values->typed.count = values->strings.count = 0;
+  if (!XH_RESERVE(values->numbers, layout->count) || !XH_RESERVE(values->typed, layout->count) ||
+      !XH_RESERVE(values->strings, size + layout->count * sizeof OPAQUE))
     return false;
   XH_EACH (value_spec, spec, XH_VIEW(*layout)) {
     if (spec != layout->items)
       xh_put(out, ", ");
-    if (is_string(spec))
-      put_quoted(out, '"', bytes + LENGTH_SIZE, (size_t)folder_number(files, bytes, LENGTH_SIZE));
-    else if (spec->format == 'f')
-      xh_printf(out, "%g", float_of(spec, files, bytes));
-    else if (spec->format == 't' || spec->size == 0 || spec->size > sizeof(uint64_t))
-      xh_put(out, "{...}");
-    else
-      values->numbers.items[values->numbers.count++] =
-          put_integer(out, spec, folder_number(files, bytes, spec->size));
+    xh_value value = take_value(values, spec, files, bytes);
+    value.name = spec->name;
+    values->typed.items[values->typed.count++] = value;
     bytes += padded_size(spec, files, bytes);
   }
   return !(out->flags & XH_OUTPUT_BROKEN);
+}
+
+void values_deinit(decoded_values *values) {
+  free(values->numbers.items);
+  free(values->typed.items);
+  free(values->strings.items);
+  xh_buffer_deinit(&values->text);
 }
