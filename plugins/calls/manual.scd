@@ -19,13 +19,14 @@ The host's *--thread* picks threads. Its *--from* and *--to* cut calls to a wind
 their true start and end. In all four, a time with a unit counts from the trace's
 first record, and a plain number is a timestamp.
 
-*--slowest* shows the slowest of the matching calls, each followed by every call
-below it in the order in which they began. The conditions do not thin out a
-subtree. Without *--function* the slowest calls are usually the roots, whose
-subtrees are whole threads.
+*--slowest* shows the slowest of the matching calls, each followed by the calls
+below it in the order in which they began. *--min-duration* and *--max-depth* thin
+these subtrees too, and leave self times as they are; the other conditions do
+not. Without *--function* the slowest calls are usually the roots, whose subtrees
+are whole threads.
 
 Memory does not grow with the trace. Long subtrees wait in a temporary file in
-*TMPDIR*, at 48 bytes a call.
+*TMPDIR*, at 48 bytes a call, and their arguments in another of up to 32 GiB.
 
 # OPTIONS
 
@@ -34,8 +35,9 @@ Memory does not grow with the trace. Long subtrees wait in a temporary file in
 # OUTPUT
 
 The table gives a call's start as *--overlap-from* and *--overlap-to* take it,
-rounded up to a nanosecond, and its thread without the process. *chrome* is a
-trace of just the listed calls, for Perfetto.
+rounded up to a nanosecond, its thread with the names of the process and the
+thread where they are known, and its arguments and result in parentheses.
+*chrome* is a trace of just the listed calls, for Perfetto, with these in _args_.
 
 *csv* has a row for each call, *jsonl* an object on each line, and *json* one object
 with *frequency* and a list of *calls*. Times are ticks of the trace's own clock.
@@ -50,6 +52,13 @@ with *frequency* and a list of *calls*. Times are ticks of the trace's own clock
 	*unwound*: it had no exit, and ended with a caller. *open*: it was running at
 	its thread's last record. *clipped*: *--from* or *--to* cut it. *negative*: it
 	ended before it began, so its duration is 0.
+
+*process_name*, *thread_name*
+	Empty if unknown.
+
+*arguments*
+	An object of the values at the call's entry and exit, by name or else by
+	position; in *csv* too it is JSON. Addresses, NaN and infinities are strings.
 
 *rank*, *level*
 	With *--slowest*: which slow call it belongs to, from 1, and how far it is
@@ -72,4 +81,4 @@ What every thread was running 1.5 seconds in:
 
 # SEE ALSO
 
-*xhost-trace*(1), *xhost-tail*(1), *xhost-tree*(1)
+*xhost-trace*(1), *xhost-replay*(1), *xhost-tail*(1), *xhost-tree*(1)

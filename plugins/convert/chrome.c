@@ -29,10 +29,12 @@ static void put_arguments(xh_chrome *chrome, xh_array arguments) {
   xh_put_char(out, ']');
 }
 
-static bool put_record(xh_chrome *chrome, const xh_record *record, const xh_detail *detail) {
+static bool put_record(xh_chrome *chrome, const conversion *job, const xh_record *record,
+                       const xh_detail *detail) {
+  event_name_room room;
   xh_array values = typed_values(detail);
-  if (is_event(record) ? !xh_chrome_instant_with(chrome, event_name(record), record->thread,
-                                                 record->time, values)
+  if (is_event(record) ? !xh_chrome_instant_with(chrome, event_name(job, record, detail, room),
+                                                 record->thread, record->time, values)
                        : !xh_chrome_record_with(chrome, record, values))
     return false;
   if (!detail)
@@ -47,9 +49,8 @@ static bool put_record(xh_chrome *chrome, const xh_record *record, const xh_deta
 }
 
 static bool chrome_write(void *state, const conversion *job, const xh_batch *batch) {
-  (void)job;
   XH_EACH (xh_record, record, batch->items) {
-    if (is_known(record) && !put_record(state, record, xh_detail_of(batch, record)))
+    if (is_known(record) && !put_record(state, job, record, xh_detail_of(batch, record)))
       return false;
   }
   return true;

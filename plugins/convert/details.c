@@ -12,6 +12,21 @@ bool is_utf8(const uint8_t *bytes, size_t size) {
   return true;
 }
 
+bool is_text(const uint8_t *bytes, size_t size) {
+  return is_utf8(bytes, size) && !memchr(bytes, 0, size);
+}
+
+const char *event_name(const conversion *job, const xh_record *event, const xh_detail *detail,
+                       event_name_room room) {
+  if (event->kind == XH_RECORD_TYPED_EVENT)
+    return "typed event";
+  if (job->header.traits & XH_FORMAT_XRAY || !detail || !detail->data_size ||
+      detail->data_size >= sizeof(event_name_room) || !is_text(detail->data, detail->data_size))
+    return "custom event";
+  room[detail->data_size] = '\0';
+  return memcpy(room, detail->data, detail->data_size);
+}
+
 void put_hex(xh_output *out, const uint8_t *bytes, size_t size) {
   static const char digits[] = "0123456789abcdef";
   for (size_t at = 0; at < size; at++)

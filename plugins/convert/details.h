@@ -11,10 +11,14 @@ static inline xh_array typed_values(const xh_detail *detail) {
   return is_typed ? detail->values : (xh_array){0};
 }
 
-static inline const char *event_name(const xh_record *event) {
-  return event->kind == XH_RECORD_TYPED_EVENT ? "typed event" : "custom event";
-}
+/* What a viewer is to call an event. Other tracers than XRay give it a name as its payload. The
+ * result may lie in `room`. */
+typedef char event_name_room[256];
+const char *event_name(const conversion *job, const xh_record *event, const xh_detail *detail,
+                       event_name_room room);
 
+/* Whether the bytes can be a C string of UTF-8. */
+bool is_text(const uint8_t *bytes, size_t size);
 bool is_utf8(const uint8_t *bytes, size_t size);
 void put_hex(xh_output *out, const uint8_t *bytes, size_t size);
 

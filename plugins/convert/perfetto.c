@@ -79,8 +79,9 @@ static void put_plain_packet(xh_output *out, uint64_t step, const packet_tail *t
 static bool put_whole_packet(perfetto_state *self, const conversion *job, const xh_record *record,
                              const xh_detail *detail, uint64_t time, packet_tail *tail) {
   const track *own = &self->tracks.items[record->thread];
+  event_name_room room;
   const char *name = xh_is_entry(record) ? xh_name_of(job->host, record->function)
-                     : is_event(record)  ? event_name(record)
+                     : is_event(record)  ? event_name(job, record, detail, room)
                                          : NULL;
   uint32_t rank = xh_is_entry(record) ? xh_namesake_rank(&self->namesakes, record->function,
                                                          (xh_text){name, strlen(name)})

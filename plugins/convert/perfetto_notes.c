@@ -98,17 +98,16 @@ static bool annotate_own(event_notes *notes, const char *key, xh_value value) {
 
 // A string cannot hold every byte, so those that are no text come in hex.
 static bool add_payload(event_notes *notes, const xh_detail *detail) {
-  bool is_text =
-      is_utf8(detail->data, detail->data_size) && !memchr(detail->data, 0, detail->data_size);
+  bool is_string = is_text(detail->data, detail->data_size);
   xh_buffer spelled;
   xh_output *out = xh_buffer_init(&spelled);
-  if (is_text)
+  if (is_string)
     xh_put_bytes(out, detail->data, detail->data_size);
   else
     put_hex(out, detail->data, detail->data_size);
   xh_value value = {.type = XH_VALUE_TEXT, .text = xh_buffer_text(&spelled).bytes};
   bool is_added =
-      !(out->flags & XH_OUTPUT_BROKEN) && annotate_own(notes, is_text ? "data" : "hex", value);
+      !(out->flags & XH_OUTPUT_BROKEN) && annotate_own(notes, is_string ? "data" : "hex", value);
   xh_buffer_deinit(&spelled);
   return is_added;
 }

@@ -1,13 +1,19 @@
 #include "gaps.h"
 
-// The options of `uftrace record` that can drop all of a thread's calls. It writes no file then.
-static bool is_filter(const char *word) {
+// Some options of `uftrace record` can drop all of a thread's calls. It writes no file then.
+static bool is_filter(const char *word, size_t size) {
   static const char *const options[] = {
-      "-F", "--filter",      "-N",        "--notrace", "-C",       "--caller-filter",
-      "-t", "--time-filter", "-T",        "--trigger", "-Z",       "--size-filter",
-      "-L", "--loc-filter",  "--disable", "--trace",   "--signal", "--opt-file"};
+      "-F",        "--filter",      "-N",        "--notrace",     "-C", "--caller-filter",
+      "-t",        "--time-filter", "-Z",        "--size-filter", "-L", "--loc-filter",
+      "--disable", "--trace",       "--opt-file"};
+  // Of -T and --signal.
+  static const char *const actions[] = {"filter", "trace", "time=", "size=", "caller", "finish"};
   for (size_t i = 0; i < sizeof options / sizeof *options; i++)
     if (strncmp(word, options[i], strlen(options[i])) == 0)
+      return true;
+  const char *at_sign = memchr(word, '@', size);
+  for (size_t i = 0; at_sign && i < sizeof actions / sizeof *actions; i++)
+    if (memmem(at_sign, size - (size_t)(at_sign - word), actions[i], strlen(actions[i])))
       return true;
   return false;
 }
@@ -22,7 +28,7 @@ static bool ends_in(const char *word, size_t size, const char *name) {
 static bool was_filtered(const settings *info) {
   const char *word = info->command ? info->command : "";
   for (size_t size; (size = strcspn(word += strspn(word, " "), " ")); word += size) {
-    if (is_filter(word))
+    if (is_filter(word, size))
       return true;
     if (info->program && ends_in(word, size, basename(info->program)))
       break;

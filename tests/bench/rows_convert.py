@@ -11,5 +11,6 @@ def rows(bench):
     for form in ("yaml", "trace_event"):
         bench.faster(f"convert -f {form}", [XHOST, *convert(form)], "llvm-xray convert",
                      ["llvm-xray-22", *convert(form)], times=15, memory=20)
-    bench.faster("convert -f chrome", [XHOST, *convert("chrome")],
-                 "llvm-xray convert -f trace_event", ["llvm-xray-22", *convert("trace_event")])
+    for form in ("chrome", "perfetto"):
+        bench.faster(f"convert -f {form}", [XHOST, *convert(form)],
+                     "llvm-xray convert -f trace_event", ["llvm-xray-22", *convert("trace_event")])

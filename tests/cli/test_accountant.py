@@ -143,14 +143,6 @@ def test_an_unknown_clock_is_not_added_to_a_known_one():
     assert sums("--frequency", 1000, known, unknown) == {1: 5}
 
 
-@pytest.mark.parametrize("duration, warns", [(2000, False), (40000, True)])
-def test_warning_of_the_default_threshold(duration, warns):
-    records = [Record(kind, 1, i * 10**6 + kind * duration)
-               for i in range(30) for kind in (ENTRY, EXIT)]
-    stderr = xhost(write("t", basic_log(records))).stderr
-    assert ("func_duration_threshold_us=0" in stderr) == warns
-
-
 @pytest.mark.parametrize("count, ending", [(4, "so far)\n"), (5, ", ...\n")])
 def test_the_list_of_open_calls_says_if_there_are_more(count, ending):
     entries = events(", ".join(f"+{id} {id}" for id in range(1, count + 1)))

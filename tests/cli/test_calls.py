@@ -3,12 +3,13 @@ import io
 import json
 import os
 from collections import Counter
+from pathlib import Path
 
 import pytest
-from harness import write, xhost
+from harness import DATA, ROOT, write, xhost
 from named import Program, from_calls, from_table, recursion
 from terminal import on_terminal
-from traces import basic_log, events, expected_calls, random_trace
+from traces import ENTRY, ENTRY_WITH_ARGUMENTS, basic_log, events, expected_calls, random_trace
 
 CALL_GRAPH = "+m 0, +a 10, +c 15, -c 20, -a 40, +b 50, -b 70, +a 80, -a 100, -m 100"
 
@@ -178,3 +179,46 @@ def test_a_start_in_the_table_picks_its_call(frequency):
     trace = write("t", basic_log(events("+1 900, -1 901, +2 904, -2 990"), frequency))
     start = xhost("calls", trace).stdout.splitlines()[-1].split()[0]
     assert fields("function", "--overlap-from", start, "--overlap-to", start, trace) == [(2,)]
+
+
+@pytest.mark.parametrize("query", [["--function=args"], ["--function=args", "--slowest=1"]])
+def test_arguments_and_names_in_every_format(query):
+    def listed(form):
+        return xhost("calls", "-f", form, *query, DATA / "uftrace/edge.data")
+
+    values = {"arg1": 7, "arg2": "hello", "arg3": "z", "fparg1": 2.5, "retval": 235}
+    for call in listed("jsonl").json, *listed("json").json["calls"]:
+        assert (call["arguments"], call["process_name"], call["thread_name"]) == (
+            values, "edge", "edge")
+    row, = csv.DictReader(io.StringIO(listed("csv").stdout))
+    assert (json.loads(row["arguments"]), row["thread_name"]) == (values, "edge")
+    assert [e["args"] for e in listed("chrome").json["traceEvents"] if e["ph"] == "X"] == [values]
+    assert listed("text").stdout.endswith(
+        '16541 edge      1  args ← main  '
+        '(arg1=7, arg2="hello", arg3="z", fparg1=2.5, retval=235)\n')
+
+
+@pytest.mark.parametrize("least, deepest", [(0, 99), (2000, 99), (0, 3), (6000, 4)])
+@pytest.mark.parametrize("seed", range(3))
+def test_subtrees_are_thinned_and_keep_their_arguments(seed, least, deepest):
+    records = [r._replace(kind=ENTRY_WITH_ARGUMENTS, arguments=(r.time,))
+               if r.kind == ENTRY and r.time % 3 else r
+               for r in random_trace(seed, size=5000, functions=4)]
+    model = expected_calls(records)
+
+    def is_kept(call):
+        return call.duration >= least and len(call.path) <= deepest + 1
+
+    ranked = sorted((i for i, call in enumerate(model) if call.path[-1] == 1 and is_kept(call)),
+                    key=lambda index: (-model[index].duration, model[index].start))[:7]
+    assert fields("start self arguments", "--function=1", "--slowest=7", "--min-duration", least,
+                  "--max-depth", deepest, write("trace.xray", basic_log(records))) == [
+        (call.start, call.self, {"0": call.start} if call.start % 3 else {})
+        for index in ranked for call in subtree(model, index) if is_kept(call)]
+
+
+def test_the_ready_run_for_latency_stays_small():
+    trace = from_calls([("main", 1, ("slow", 10**7), *[("step", 100)] * 5000)])
+    xhost("--config", ROOT / "config/latency.ini", "--output-dir", "out", *trace)
+    text = Path("out/calls.txt").read_text()
+    assert "slow" in text and "step" not in text

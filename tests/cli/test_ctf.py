@@ -2,6 +2,7 @@
 import os
 import shutil
 import signal
+import struct
 import subprocess
 from pathlib import Path
 
@@ -142,3 +143,22 @@ def test_cut_metadata_is_an_error(size, offset):
 @pytest.mark.parametrize("name", ["metadata", "channel_0"])
 def test_one_file_of_a_trace_is_explained(name):
     assert "give the folder" in xhost("account", CTF / "normal" / name, status=1).stderr
+
+
+def test_calls_are_told_apart_by_cpu():
+    names = call_counts("--by=cpu,function", "-m", SERVER, CTF / "normal")
+    assert any("cpu" in name.lower() for name in names)
+    folder = copy("normal")
+    write(folder / "metadata", (folder / "metadata").read_bytes().replace(b"cpu_id", b"unused"))
+    assert "cpu" in xhost("account", "--by=cpu", folder, status=2).stderr
+
+
+@pytest.mark.parametrize("has_packets", [False, True])
+def test_ctf_2_is_read_or_explained(has_packets):
+    text = b'\x1e{"type": "preamble", "version": 2}\n'
+    bits = 8 * (44 + len(text))
+    header = struct.pack("<I16xIII3xBB3xI", 0x75d11d57, 0, bits, bits, 2, 0, 8 * 44)
+    write("new/metadata", header * has_packets + text)
+    can_read = run("pkg-config", "--atleast-version=2.1", "babeltrace2", status=None).status == 0
+    assert ("no function events" if can_read else "--trace-format=ctf-1.8") in (
+        xhost("account", "new", status=1).stderr)

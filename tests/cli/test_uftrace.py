@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from call_trees import call_counts, merged_tree, recorded_values, server_calls, thread_trees
 from harness import DATA, account, repairs, write, xhost
-from uftrace_data import ENTRY, EXIT, LOST, parse_report, record, recording
+from uftrace_data import BASE, ENTRY, EXIT, LOST, parse_report, record, recording
 
 SERVER = DATA / "uftrace/server.data"
 EDGE = DATA / "uftrace/edge.data"
@@ -142,3 +142,63 @@ def test_random_damage_never_crashes():
         path.write_bytes(damaged)
         assert xhost("account", folder, status=None).status in (0, 1)
         path.write_bytes(original)
+
+
+def test_values_have_uftraces_names_and_types():
+    values = (struct.pack("<qQQ", -5, 2**64 - 1, 0x7f) + b"\2\0a\"" + b"z\0\0\0"
+              + struct.pack("<fd", 0.1, 2) + bytes(4))
+    folder = recording([record(ENTRY, 0, 1, 10, values), record(EXIT, 0, 1, 25, bytes(8))], "f",
+                       "argspec:f@arg1,arg2/u,arg3/p,arg4/s,arg5/c,fparg1/32,fparg2\n"
+                       "retspec:f@retval/x\n")
+    assert xhost("calls", "-f", "jsonl", folder).stdout.endswith(
+        '"arguments":{"arg1":-5,"arg2":18446744073709551615,"arg3":"0x7f","arg4":"a\\"",'
+        '"arg5":"z","fparg1":0.1,"fparg2":2.0,"retval":"0x0"}}\n')
+    name, = account("--by=function,arg.arg3", folder, key="name")
+    assert "0x7f" in name
+
+
+@pytest.mark.parametrize("original, name", [(SERVER, "16531.dat"), (EDGE, "16546.dat")])
+def test_a_missing_file_of_a_thread_is_damage(original, name):
+    folder = copy(original)
+    (folder / name).unlink()
+    assert repairs(folder)["missing_threads"] == 1
+    assert f"{name} is missing" in xhost("account", folder).stderr
+    xhost("account", "--strict", folder, status=1)
+
+
+@pytest.mark.parametrize("command, status", [
+    ("-t 1ms ./app", 0), ("-T f@trace_off ./app", 0), ("./app -t 4", 1)])
+def test_a_filter_explains_a_missing_file(command, status):
+    folder = recording([record(ENTRY, 0, 1, 10), record(EXIT, 0, 1, 20)], "f",
+                       f"exename:/no/app\ncmdline:uftrace record {command}\n")
+    write(folder / "task.txt", (folder / "task.txt").read_text() + "TASK timestamp=1.0 tid=8 pid=7")
+    assert "8.dat" in xhost("account", "--strict", folder, status=status).stderr
+
+
+@pytest.mark.parametrize("switches, nap, off_cpu", [
+    ([30, 980], 980, 950), ([30, 600, 700, 900], 940, 770), ([600, 900], 495, None)])
+def test_an_estimated_exit_goes_behind_the_time_off_the_cpu(switches, nap, off_cpu):
+    folder = recording([record(ENTRY, 0, 1, 5), record(ENTRY, 1, 2, 10), record(EXIT, 1, 2, 505),
+                        record(ENTRY, 1, 3, 1000), record(EXIT, 1, 3, 1100),
+                        record(EXIT, 0, 1, 1101)], ["main", "nap", "after"], features=0x862)
+    write(folder / "perf-cpu0.dat", b"".join(
+        struct.pack("<IHHIIQ", 14, 0 if number % 2 else 0x2000, 24, 7, 7, time)
+        for number, time in enumerate(switches)))
+    totals = {path: row[1] for path, row in merged_tree(folder).items()}
+    assert (totals["main;nap"], totals.get("main;nap;linux:schedule")) == (nap, off_cpu)
+    assert (totals["main"], totals["main;after"]) == (1096, 100)
+
+
+def test_pythons_functions():
+    def at(number):
+        return (number - BASE - 8) / 0x100
+
+    folder = recording([record(ENTRY, 0, at(1), 10), record(ENTRY, 1, at(2), 20),
+                        record(ENTRY, 2, 1, 25), record(EXIT, 2, 1, 26),
+                        record(EXIT, 1, at(2), 30), record(EXIT, 0, at(1), 50)], ["native"])
+    write(folder / "python.fake.sym", "# symbols: 2\n# path name: python.fake\n#    \n"
+          f"{1:016x} T __main__.<module>\n{2:016x} P json.dumps\n{3:016x} ? __sym_end\n")
+    write(folder / "python.fake.dbg", "F: 2 json.dumps\nL: 183 /lib/json.py\n")
+    assert list(merged_tree(folder)) == [
+        "__main__.<module>", "__main__.<module>;json.dumps", "__main__.<module>;json.dumps;native"]
+    assert any("json.py" in name for name in account("--by=file", folder, key="name"))

@@ -6,7 +6,7 @@ import pytest
 import yaml
 from converted import parse_yaml, read_items
 from fdr import Event
-from harness import account, write, xhost
+from harness import DATA, account, repairs, write, xhost
 from traces import ENTRY_WITH_ARGUMENTS, EXIT, Record, events, random_trace, yaml_map, yaml_trace
 
 RECORDS = [Record(ENTRY_WITH_ARGUMENTS, 1, 100, 5, 6, 2, (7, 2**64 - 1)),
@@ -24,6 +24,7 @@ FORMS = {
     "windows": "\ufeff" + CLEAN.replace("\n", "\r\n"),
     "indented": textwrap.indent(CLEAN, "    "),
     "no markers": CLEAN.replace("---\n", "").replace("\n...\n", ""),
+    "empty documents": "---\n# none\n" + CLEAN + "---\n...\n---\n",
     "upper case": CLEAN.upper(),
     "other spellings": CLEAN.replace("100", "0x64").replace("130", "0202").replace("true", "yes"),
 }
@@ -68,6 +69,9 @@ def test_events():
     ("{ kind: custom-event, tsc: 1, data: !!binary '?' }", "not base64"),
     ("{ kind: custom-event, tsc: 1, data: [] }", "data must be text"),
     ("{ kind: function-enter, tsc: 1 ]", "invalid YAML"),
+    ("{ kind: function-enter, tsc: 1, values: [ 5 ] }", "a map with 'type' and 'value'"),
+    ("{ kind: function-enter, tsc: 1, values: [ { value: 5 } ] }", "needs both"),
+    ("{ values: [ { type: unsigned, value: -5 } ] }", "'-5' is no value of the type unsigned"),
     ("*alias", "expected a record"),
     ("{ args: " + "[" * 100_000, "an argument must be a number"),
     ("{ function: " + "f" * (2**20 + 1) + " }", "limit"),
@@ -105,3 +109,36 @@ def test_a_byte_that_is_no_text_is_placed_by_offset_and_by_no_other_line():
     text = yaml_trace(random_trace(1, 2000)).encode()
     error = xhost(write("t.yaml", text[:90_000] + b"\xff" + text[90_000:]), status=1).stderr
     assert "(byte 90000)" in error and "line" not in error
+
+
+@pytest.mark.parametrize("case, expected", [("yaml-last-marker", {}),
+                                            ("yaml-cut", {"cut_files": 1})])
+def test_cases(case, expected):
+    trace = DATA / "xray" / case / "trace.yaml"
+    assert [(row["count"], row["sum"]) for row in account(trace).values()] == [(1, 8000)]
+    assert repairs(trace) == expected
+
+
+def test_a_cut_at_any_byte_keeps_the_whole_records():
+    whole = CLEAN.replace("...\n", "")
+    rest = "  - { function: 'é}', args: [ 1 ], kind: function-enter, tsc: 200 }\n...".encode()
+    for size in range(len(rest)):
+        found = xhost("info", "-f", "json", write("trace", whole.encode() + rest[:size])).json
+        has_third = b" 200 }" in rest[:size]
+        is_cut = rest[:size].strip() and not rest[:size].rstrip().endswith(b" }")
+        assert found["records"] == 2 + has_third, rest[:size]
+        assert ("cut_files" in found["repairs"]) == bool(is_cut), rest[:size]
+
+
+def test_a_fault_in_the_last_record_is_no_cut():
+    text = CLEAN.replace("...\n", "  - { kind: function-enter, tsc: 1, colour: red }")
+    assert "unknown key 'colour'" in xhost("account", write("trace", text), status=1).stderr
+
+
+@pytest.mark.parametrize("text", ['[1], "x": [2', "{a: 1}", "[NaN]", "[1,]", '[\\"\\\\e\\"]',
+                                  "[1,\\n2]", "[" * 1000 + "]" * 1000])
+def test_a_json_value_that_is_none_stays_text(text):
+    quoted = json.dumps(text) if "\\" not in text else f'"{text}"'
+    trace = trace_of(f"{{ kind: function-enter, tsc: 1, func-id: 1, "
+                     f"values: [ {{ type: json, value: {quoted} }} ] }}")
+    assert xhost("calls", "-f", "jsonl", trace).json["arguments"] == {"0": json.loads(quoted)}

@@ -22,15 +22,15 @@ def parse_report(text):
 
 def record(kind, depth, function, time, payload=b"", order="<"):
     """Function N lies at BASE + N * 0x100. For a lost record, `function` is the count."""
-    address = function if kind == LOST else BASE + function * 0x100 + 8
+    address = function if kind == LOST else int(BASE + function * 0x100 + 8)
     word = kind | bool(payload) << 2 | 5 << 3 | depth << 6 | address << 16
     return struct.pack(order + "QQ", time, word) + payload
 
 
-def recording(records, names, settings="", order="<", word_size=8, sizes=False):
+def recording(records, names, settings="", order="<", word_size=8, sizes=False, features=0x62):
     """A folder with one thread. The names are those of the functions 1, 2, and so on."""
     header = struct.pack(order + "8sIHBBQQH6x", b"Ftrace!", 4, 40, 1 + (order == ">"),
-                         word_size // 4, 0x62, 0, 1024)
+                         word_size // 4, features, 0, 1024)
     write("made.data/info", header + settings.encode())
     write("made.data/task.txt", 'SESS timestamp=0.000000001 pid=7 sid=ab exename="/no/my app"\n'
                                 "TASK timestamp=0.000000002 tid=7 pid=7\n")

@@ -28,7 +28,14 @@ typedef struct xh_chrome {
   /* The rest is the writer's own. */
   xh_output *out;
   xh_names names;
-  xh_namesakes namesakes;
+  __extension__ union {
+    xh_namesakes namesakes;
+    __extension__ struct { /* the same, by the names that it was released with */
+      xh_strings shown_names;
+      xh_namesake_counts name_uses;
+      xh_namesake_counts ranks;
+    };
+  };
   XH_VECTOR(xh_chrome_thread) threads;
   XH_VECTOR(uint32_t) thread_order; /* by first event */
   uint64_t frequency;

@@ -15,11 +15,13 @@ typedef struct xh_mark {
 /* Of xh_mark: those of the flags that a record can have. */
 xh_array xh_record_marks(void);
 
+typedef XH_VECTOR(uint32_t) xh_namesake_counts;
+
 /* Tells apart functions that are shown by one name. A zeroed one is empty. */
 typedef struct xh_namesakes {
   xh_strings names;
-  XH_VECTOR(uint32_t) uses;  /* by name: how many functions have it */
-  XH_VECTOR(uint32_t) ranks; /* by function; 0 until it is asked for */
+  xh_namesake_counts uses;  /* by name: how many functions have it */
+  xh_namesake_counts ranks; /* by function; 0 until it is asked for */
 } xh_namesakes;
 
 uint32_t xh_rank_namesake(xh_namesakes *namesakes, uint32_t function, xh_text name);
