@@ -1,11 +1,11 @@
 // llvm-xray's form of Chrome's trace format: all values are strings, and each event names its path.
 #include "details.h"
 #include "microseconds.h"
-#include "pieces.h"
 
 #include <inttypes.h>
 #include <xhost/formats/chrome.h>
 #include <xhost/kit/map.h>
+#include <xhost/kit/pieces.h>
 
 // A call path. They are numbered as they are first seen, and threads share them.
 typedef struct frame {
@@ -24,8 +24,8 @@ typedef struct thread_position {
 } thread_position;
 
 typedef struct trace_event_state {
-  pieces functions;
-  pieces threads;
+  xh_pieces functions;
+  xh_pieces threads;
   XH_VECTOR(frame) frames;
   xh_map frame_numbers;
   XH_VECTOR(thread_position) positions;
@@ -37,14 +37,16 @@ typedef struct trace_event_state {
 
 static bool has_processes(const conversion *job) { return job->header.version >= 3; }
 
-static void make_function(xh_output *out, const conversion *job, uint32_t function) {
+static void make_function(xh_output *out, const void *context, uint32_t function) {
+  const conversion *job = context;
   xh_label id;
   xh_put(out, "{ \"name\" : ");
   xh_put_json(out, function_label(job, function, &id));
 }
 
 // `index` is twice the thread's, and 1 more for an exit.
-static void make_thread(xh_output *out, const conversion *job, uint32_t index) {
+static void make_thread(xh_output *out, const void *context, uint32_t index) {
+  const conversion *job = context;
   const xh_thread *thread = xh_thread_of(job->host, index / 2);
   xh_printf(out,
             ", \"ph\" : \"%c\", \"tid\" : \"%" PRId64 "\", \"pid\" : \"%" PRId64 "\", \"ts\" : \"",
@@ -131,9 +133,11 @@ static bool put_event(trace_event_state *self, const conversion *job, const xh_r
   uint32_t number = follow(self, record);
   self->valued_records += record->detail != 0;
   begin_event(self, out);
-  if (number == XH_NONE || !put_piece(&self->functions, job, record->function, make_function))
+  if (number == XH_NONE ||
+      !xh_put_piece(job->out, &self->functions, record->function, make_function, job))
     return false;
-  if (!put_piece(&self->threads, job, 2 * record->thread + !xh_is_entry(record), make_thread))
+  if (!xh_put_piece(job->out, &self->threads, 2 * record->thread + !xh_is_entry(record),
+                    make_thread, job))
     return false;
   put_microseconds(&self->times, out, record->time);
   xh_put(out, "\", \"sf\" : \"");
@@ -166,7 +170,7 @@ static bool trace_event_end(void *state, const conversion *job) {
     xh_put(out, number ? ",\n    \"" : "\n    \"");
     xh_put_unsigned(out, number);
     xh_put(out, "\" : ");
-    if (!put_piece(&self->functions, job, path.function, make_function))
+    if (!xh_put_piece(job->out, &self->functions, path.function, make_function, job))
       return false;
     if (path.parent) {
       xh_put(out, ", \"parent\": \"");
@@ -183,8 +187,8 @@ static bool trace_event_end(void *state, const conversion *job) {
 
 static void trace_event_deinit(void *state) {
   trace_event_state *self = state;
-  pieces_deinit(&self->functions);
-  pieces_deinit(&self->threads);
+  xh_pieces_deinit(&self->functions);
+  xh_pieces_deinit(&self->threads);
   free(self->frames.items);
   xh_map_deinit(&self->frame_numbers);
   free(self->positions.items);

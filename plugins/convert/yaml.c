@@ -1,20 +1,21 @@
 // llvm-xray's YAML trace: one line for each record.
 #include "details.h"
-#include "pieces.h"
 
 #include <inttypes.h>
 #include <xhost/formats/marks.h>
+#include <xhost/kit/pieces.h>
 #include <xhost/kit/yaml.h>
 
 typedef struct yaml_state {
-  pieces functions;
-  pieces threads;
+  xh_pieces functions;
+  xh_pieces threads;
   xh_digit_memory last_time;
   XH_VECTOR(bool) is_introduced; // by thread
   bool has_records;
 } yaml_state;
 
-static void make_function(xh_output *out, const conversion *job, uint32_t function) {
+static void make_function(xh_output *out, const void *context, uint32_t function) {
+  const conversion *job = context;
   xh_label id;
   xh_printf(out, ", func-id: %" PRId32 ", function: ", xh_function_of(job->host, function)->id);
   xh_put_yaml(out, function_label(job, function, &id));
@@ -24,7 +25,8 @@ static const char *const kinds[] = {"function-enter",     "function-exit", "func
                                     "function-enter-arg", "custom-event",  "typed-event"};
 enum { KIND_COUNT = sizeof kinds / sizeof *kinds };
 
-static void make_thread_and_kind(xh_output *out, const conversion *job, uint32_t index) {
+static void make_thread_and_kind(xh_output *out, const void *context, uint32_t index) {
+  const conversion *job = context;
   const xh_thread *thread = xh_thread_of(job->host, index / KIND_COUNT);
   if (thread->thread_id)
     xh_printf(out, ", thread: %" PRId64, thread->thread_id);
@@ -115,14 +117,14 @@ static bool put_record(yaml_state *self, const conversion *job, const xh_record 
   xh_output *out = job->out;
   xh_put(out, "\n  - { type: ");
   put_small_number(out, detail ? detail->event_type : 0);
-  if (!put_piece(&self->functions, job, record->function, make_function))
+  if (!xh_put_piece(job->out, &self->functions, record->function, make_function, job))
     return false;
   if (detail)
     put_arguments(out, detail->arguments);
   xh_put(out, ", cpu: ");
   put_small_number(out, record->cpu);
-  if (!put_piece(&self->threads, job, record->thread * KIND_COUNT + record->kind,
-                 make_thread_and_kind))
+  if (!xh_put_piece(job->out, &self->threads, record->thread * KIND_COUNT + record->kind,
+                    make_thread_and_kind, job))
     return false;
   out->cursor = xh_time_digits(xh_room(out, XH_DIGITS_ROOM), record->time, &self->last_time);
   if (!(job->header.traits & XH_FORMAT_XRAY) && !introduce_thread(self, job, record->thread))
@@ -160,8 +162,8 @@ static bool yaml_end(void *state, const conversion *job) {
 
 static void yaml_deinit(void *state) {
   yaml_state *self = state;
-  pieces_deinit(&self->functions);
-  pieces_deinit(&self->threads);
+  xh_pieces_deinit(&self->functions);
+  xh_pieces_deinit(&self->threads);
   free(self->is_introduced.items);
 }
 

@@ -2,19 +2,21 @@
 #ifndef REPLAY_LINES_H
 #define REPLAY_LINES_H
 
-#include <xhost/kit/names.h>
 #include <xhost/kit/stack.h>
 #include <xhost/views/call_cells.h>
 #include <xhost/xhost.h>
 
 typedef struct line_writer {
+  const xh_host *host;
   xh_output *out;
   bool has_heading;
   bool has_starts;
   size_t margin; // the columns before the indentation
   uint32_t levels;
   xh_call_cells cells;
-  xh_names names;
+  xh_pieces indents;       // by depth
+  xh_pieces opening_names; // by function
+  xh_pieces closing_names;
   xh_buffer arguments; // of the last entry, as text
   bool has_arguments;
 } line_writer;

@@ -23,7 +23,7 @@ results and events:
 ```
 
 A call has one line if nothing else is shown before its end. Otherwise it opens
-with *{*, and the line that closes it has its duration. *time* is that of the
+with *{*, and the line that closes it has its duration and its short name. *time* is that of the
 line's record, as *--from* and *--to* take it. A thread has its process's name and
 its own, where the trace says them. The marks in brackets are the _flags_ of
 *xhost-calls*(1). An event shows the first 200 bytes of its payload.

@@ -7,6 +7,7 @@
 
 enum { START_WIDTH = 14, TIMESTAMP_WIDTH = 20, TIME_WIDTH = 8, TICKS_WIDTH = 17 };
 enum { ID_WIDTH = 7, WIDEST_NAME = 32, RECENT_DURATIONS = 1 << 14, SECOND = 1000000000 };
+enum { NEAR_STARTS = 10000 };
 
 // Wording a duration takes longer than the rest of its row, and the same ones come back.
 typedef struct xh_duration_cell {
@@ -21,14 +22,13 @@ bool xh_call_cells_init(xh_call_cells *cells, const xh_host *host) {
                            .duration_width = trace->frequency ? TIME_WIDTH : TICKS_WIDTH,
                            .host = host,
                            .trace = trace,
+                           .recent_start_cell = "  0.000000000s  ",
                            .recent_durations = calloc(RECENT_DURATIONS, sizeof(duration_cell))};
   return cells->recent_durations;
 }
 
 void xh_call_cells_deinit(xh_call_cells *cells) {
-  for (size_t i = 0; i < cells->threads.count; i++)
-    free((void *)cells->threads.items[i].bytes);
-  free(cells->threads.items);
+  xh_pieces_deinit(&cells->threads);
   free(cells->recent_durations);
   *cells = (xh_call_cells){0};
 }
@@ -55,7 +55,21 @@ static uint64_t nanoseconds_from_first(const xh_trace *trace, uint64_t time) {
          (nanoseconds < UINT64_MAX && xh_rescale(nanoseconds, SECOND, trace->frequency) < ticks);
 }
 
-void xh_put_start_cell(xh_output *out, const xh_call_cells *cells, uint64_t time) {
+static void put_whole_start(xh_output *out, xh_call_cells *cells, uint64_t nanoseconds) {
+  xh_label label;
+  char *point = xh_digits(label.text, nanoseconds / SECOND);
+  memcpy(xh_decimals(point, nanoseconds % SECOND, SECOND), "s", 2);
+  size_t size = strlen(label.text);
+  xh_put_cell(out, label.text, START_WIDTH);
+  if (size > START_WIDTH)
+    return;
+  memset(cells->recent_start_cell, ' ', START_WIDTH);
+  memcpy(cells->recent_start_cell + START_WIDTH - size, label.text, size);
+  cells->recent_start = nanoseconds - nanoseconds % NEAR_STARTS;
+}
+
+// Rows follow each other closely, so most need only the last four digits of the one before changed.
+void xh_put_start_cell(xh_output *out, xh_call_cells *cells, uint64_t time) {
   if (cells->trace->frequency == 0) {
     xh_label label;
     *xh_digits(label.text, time) = '\0';
@@ -63,30 +77,47 @@ void xh_put_start_cell(xh_output *out, const xh_call_cells *cells, uint64_t time
     return;
   }
   uint64_t nanoseconds = nanoseconds_from_first(cells->trace, time);
-  uint64_t seconds = nanoseconds / SECOND;
-  char *to = xh_room(out, 3 * XH_DIGITS_ROOM);
-  to[0] = to[1] = ' ';
-  to = xh_digits(to + (seconds < 10) + (seconds < 100), seconds);
-  out->cursor = xh_decimals(to, nanoseconds % SECOND, SECOND);
-  xh_put(out, "s  ");
+  if (nanoseconds < cells->recent_start || nanoseconds - cells->recent_start >= NEAR_STARTS) {
+    put_whole_start(out, cells, nanoseconds);
+    return;
+  }
+  uint32_t rest = (uint32_t)(nanoseconds - cells->recent_start);
+  char *cell = xh_room(out, START_WIDTH + XH_CELL_GAP);
+  memcpy(cell, cells->recent_start_cell, START_WIDTH + XH_CELL_GAP);
+  for (char *digit = cell + START_WIDTH - 2; digit > cell + START_WIDTH - 6; digit--, rest /= 10)
+    *digit = (char)('0' + rest % 10);
+  out->cursor = cell + START_WIDTH + XH_CELL_GAP;
+}
+
+// False if it does not fit.
+static bool fill(duration_cell *cell, const char *text, size_t width) {
+  size_t padding = padding_for(text, width), size = strlen(text);
+  if (padding + size + XH_CELL_GAP > sizeof cell->text)
+    return false;
+  memset(cell->text, ' ', sizeof cell->text);
+  memcpy(cell->text + padding, text, size);
+  cell->size = (uint8_t)(padding + size + XH_CELL_GAP);
+  return true;
+}
+
+static __attribute__((noinline)) void put_new_duration(xh_output *out, const xh_call_cells *cells,
+                                                       duration_cell *recent, uint64_t ticks) {
+  xh_label label = xh_time_label((double)ticks, cells->trace->frequency);
+  xh_put_cell(out, label.text, cells->duration_width);
+  if (fill(recent, label.text, cells->duration_width))
+    recent->ticks = ticks;
 }
 
 void xh_put_duration_cell(xh_output *out, xh_call_cells *cells, uint64_t ticks) {
   duration_cell *recent = &cells->recent_durations[ticks % RECENT_DURATIONS];
   if (!recent->size || recent->ticks != ticks) {
-    xh_label label = xh_time_label((double)ticks, cells->trace->frequency);
-    size_t padding = padding_for(label.text, cells->duration_width), size = strlen(label.text);
-    if (padding + size + XH_CELL_GAP > sizeof recent->text) {
-      xh_put_cell(out, label.text, cells->duration_width);
-      return;
-    }
-    memset(recent->text, ' ', sizeof recent->text);
-    memcpy(recent->text + padding, label.text, size);
-    recent->size = (uint8_t)(padding + size + XH_CELL_GAP);
-    recent->ticks = ticks;
+    put_new_duration(out, cells, recent, ticks);
+    return;
   }
-  memcpy(xh_room(out, sizeof recent->text), recent->text, sizeof recent->text);
-  out->cursor += recent->size;
+  // With its size, since 24 bytes take fewer moves than 23.
+  char *to = xh_room(out, sizeof *recent);
+  memcpy(to, (const char *)recent + offsetof(duration_cell, text), sizeof recent->text + 1);
+  out->cursor = to + recent->size;
 }
 
 // "process/thread", or the one name that there is.
@@ -133,30 +164,19 @@ static void put_names(xh_output *out, const xh_thread *thread, size_t width) {
   xh_buffer_deinit(&buffer);
 }
 
-static xh_text make_thread_cell(const xh_call_cells *cells, const xh_thread *thread) {
-  xh_buffer buffer;
-  xh_output *out = xh_buffer_init(&buffer);
+static void make_thread_cell(xh_output *out, const void *context, uint32_t index) {
+  const xh_call_cells *cells = context;
+  const xh_thread *thread = xh_thread_of(cells->host, index);
   xh_printf(out, "%*" PRId64, ID_WIDTH, thread->thread_id);
   if (cells->name_width) {
     xh_put_char(out, ' ');
     put_names(out, thread, cells->name_width);
   }
   xh_put_repeated(out, ' ', XH_CELL_GAP);
-  xh_text cell = xh_buffer_text(&buffer);
-  cell.bytes = strdup(cell.bytes);
-  xh_buffer_deinit(&buffer);
-  return cell;
 }
 
 bool xh_put_thread_cell(xh_output *out, xh_call_cells *cells, uint32_t thread) {
-  if (!XH_EXTEND(cells->threads, (size_t)thread + 1))
-    return false;
-  xh_text *cell = &cells->threads.items[thread];
-  if (!cell->bytes)
-    *cell = make_thread_cell(cells, xh_thread_of(cells->host, thread));
-  if (cell->bytes)
-    xh_put_bytes(out, cell->bytes, cell->size);
-  return cell->bytes;
+  return xh_put_piece(out, &cells->threads, thread, make_thread_cell, cells);
 }
 
 void xh_put_flag_words(xh_output *out, uint32_t flags, const char *quote, const char *separator) {

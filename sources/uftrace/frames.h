@@ -33,16 +33,22 @@ typedef struct call_frames {
   size_t sorted_forks;         // how many of them are also by time
 } call_frames;
 
+/* The fields are set where the record lies: a copy of one that was just filled in stalls the
+ * processor for longer than decoding takes. */
 static inline bool frames_emit(call_frames *frames, uint8_t kind, uint64_t time, uint32_t function,
                                uint32_t detail, uint8_t flags) {
   frames->last_time = time;
-  return xh_write_record(&frames->out, (xh_record){.time = time,
-                                                   .place = frames->out.total + 1,
-                                                   .function = function,
-                                                   .thread = frames->thread,
-                                                   .detail = detail,
-                                                   .kind = kind,
-                                                   .flags = flags});
+  if (!xh_write_record(&frames->out, (xh_record){0}))
+    return false;
+  xh_record *record = &frames->out.room[frames->out.count - 1];
+  record->time = time;
+  record->place = frames->out.total;
+  record->function = function;
+  record->thread = frames->thread;
+  record->detail = detail;
+  record->kind = kind;
+  record->flags = flags;
+  return true;
 }
 
 /* Ends the calls above `height` at the thread's last record, or adds unknown ones up to it. */

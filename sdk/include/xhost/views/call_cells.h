@@ -4,8 +4,7 @@
 #define XHOST_VIEWS_CALL_CELLS_H
 
 #include <xhost/events.h>
-#include <xhost/kit/vector.h>
-#include <xhost/kit/write.h>
+#include <xhost/kit/pieces.h>
 #include <xhost/trace.h>
 
 XH_BEGIN_KIT
@@ -22,7 +21,9 @@ typedef struct xh_call_cells {
   const xh_trace *trace;
   size_t name_width;
   struct xh_duration_cell *recent_durations;
-  XH_VECTOR(xh_text) threads;
+  uint64_t recent_start; /* in nanoseconds, with its last four digits 0 */
+  char recent_start_cell[17];
+  xh_pieces threads;
 } xh_call_cells;
 
 /* False when memory runs out. Call xh_call_cells_deinit in either case. */
@@ -34,7 +35,7 @@ void xh_call_cells_deinit(xh_call_cells *cells);
 size_t xh_put_cell(xh_output *out, const char *text, size_t width);
 /* A time from the trace's first, as a time option takes it: with every digit, and not before its
  * own tick. A timestamp if the frequency is unknown. */
-void xh_put_start_cell(xh_output *out, const xh_call_cells *cells, uint64_t time);
+void xh_put_start_cell(xh_output *out, xh_call_cells *cells, uint64_t time);
 void xh_put_duration_cell(xh_output *out, xh_call_cells *cells, uint64_t ticks);
 
 /* Adds names to the threads' cells, if any has one. They must be final; see XH_WANT_FIRST_TIME. */
