@@ -2,20 +2,27 @@
 
 static bool enter(held_values *held, xh_array values) {
   return XH_PUSH(held->starts, held->words.count) &&
-         (values.count == 0 || values_pack(&held->words, values));
+         (values.count == 0 || detail_pack(&held->words, &(xh_detail){.values = values}));
+}
+
+static bool join(value_keeper *keeper, xh_array values, uint32_t flags) {
+  XH_EACH (xh_value, value, values) {
+    if (!XH_PUSH(keeper->joined, *value))
+      return false;
+    keeper->joined.items[keeper->joined.count - 1].flags |= flags;
+  }
+  return true;
 }
 
 static bool leave(value_keeper *keeper, held_values *held, xh_array at_exit, struct piece *piece) {
   size_t start = held->starts.items[--held->starts.count];
-  keeper->joined.count = 0;
-  if (start < held->words.count && !values_unpack(held->words.items + start, &keeper->joined))
-    return false;
+  xh_detail entry = {0};
+  if (start < held->words.count)
+    detail_unpack(held->words.items + start, &entry);
   held->words.count = start;
-  XH_EACH (xh_value, value, at_exit) {
-    if (!XH_PUSH(keeper->joined, *value))
-      return false;
-    keeper->joined.items[keeper->joined.count - 1].flags |= XH_VALUE_AT_EXIT;
-  }
+  keeper->joined.count = 0;
+  if (!join(keeper, entry.values, 0) || !join(keeper, at_exit, XH_VALUE_AT_EXIT))
+    return false;
   xh_array values = XH_VIEW(keeper->joined);
   return piece_keep_values(piece, &values) && XH_PUSH(piece->call_values, values);
 }

@@ -2,7 +2,7 @@
 #ifndef ACCOUNTANT_CALL_VALUES_H
 #define ACCOUNTANT_CALL_VALUES_H
 
-#include "accountant/packed_values.h"
+#include "accountant/packed_details.h"
 #include "accountant/piece.h"
 
 typedef struct held_values {
@@ -12,7 +12,7 @@ typedef struct held_values {
 
 typedef struct value_keeper {
   XH_VECTOR(held_values) threads;
-  value_vector joined;
+  XH_VECTOR(xh_value) joined;
 } value_keeper;
 
 /* Fills in the piece's `call_values`. Its calls were paired from `balanced`, so the nth exit there

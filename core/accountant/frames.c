@@ -77,15 +77,9 @@ static xh_address place_at(const xh_sample *sample, uint32_t level) {
   return place;
 }
 
-static bool push_place(frame_finder *finder, xh_address place, failure *error) {
-  const xh_frame *known = look_up(finder, place, error);
-  if (!known)
-    return false;
+static inline bool push_known(frame_finder *finder, const xh_frame *known, xh_address place,
+                              failure *error) {
   frame_list *stack = &finder->stack;
-  // Calls within a file without symbols would look like deep recursion.
-  if (known->flags & IS_NAMELESS && stack->count &&
-      stack->items[stack->count - 1].function == known->function)
-    stack->count--;
   do {
     if (!XH_PUSH(*stack, *known))
       return fail_memory(error);
@@ -93,6 +87,33 @@ static bool push_place(frame_finder *finder, xh_address place, failure *error) {
     pushed->address = place.address;
     pushed->flags = place.flags | (known->flags & XH_FRAME_INLINED);
   } while (known++->flags & HAS_INLINED);
+  return true;
+}
+
+static bool push_place(frame_finder *finder, xh_address place, failure *error) {
+  const xh_frame *known = look_up(finder, place, error);
+  frame_list *stack = &finder->stack;
+  // Calls within a file without symbols would look like deep recursion.
+  if (known && known->flags & IS_NAMELESS && stack->count &&
+      stack->items[stack->count - 1].function == known->function)
+    stack->count--;
+  return known && push_known(finder, known, place, error);
+}
+
+// Where an input has a name and an address but says nothing of lines, the module's debug data may.
+static bool push_named(frame_finder *finder, xh_array frames, uint32_t level, failure *error) {
+  const xh_frame *frame = XH_AT(xh_frame, frames, level);
+  bool knows_inlining = frame->flags & XH_FRAME_INLINED ||
+                        (level && XH_AT(xh_frame, frames, level - 1)->flags & XH_FRAME_INLINED);
+  if (!(finder->finds_inlined || finder->finds_lines) || !frame->module || !frame->address ||
+      frame->file || knows_inlining)
+    return XH_PUSH(finder->stack, *frame) || fail_memory(error);
+  size_t at = finder->stack.count;
+  xh_address place = {frame->address, frame->module, frame->flags};
+  const xh_frame *known = look_up(finder, place, error);
+  if (!known || !push_known(finder, known, place, error))
+    return false;
+  finder->stack.items[at].function = frame->function;
   return true;
 }
 
@@ -110,8 +131,8 @@ bool frames_find_stack(frame_finder *finder, const xh_sample *sample, failure *e
   if (sample->traits & XH_SAMPLE_UNFINISHED && !push_unfinished_root(finder, error))
     return false;
   for (uint32_t level = sample->frames.count; level--;)
-    if (!XH_PUSH(finder->stack, *XH_AT(xh_frame, sample->frames, level)))
-      return fail_memory(error);
+    if (!push_named(finder, sample->frames, level, error))
+      return false;
   for (uint32_t level = sample->frames.count ? 0 : sample->chain.count + 1; level--;)
     if (!push_place(finder, place_at(sample, level), error))
       return false;

@@ -50,7 +50,7 @@ static bool leave(struct pairer *pairer, call_stack *stack, xh_record exit, pair
   if (!XH_RESERVE(*out.calls, out.calls->count + 1))
     return fail_memory(error);
   stack_pop(stack, is_negative ? top->start : exit.time,
-            exit.flags | (is_negative ? XH_CALL_NEGATIVE : 0), exit.thread,
+            flags_of_exit(&exit) | (is_negative ? XH_CALL_NEGATIVE : 0), exit.thread,
             &out.calls->items[out.calls->count++]);
   return append(out.balanced, &exit, 1, error);
 }
@@ -119,7 +119,7 @@ take_run(call_stack *shared, const path_table *paths, const xh_record *record, c
       if (!xh_is_exit(record) || record->function != top->function || stack.height == 0 ||
           record->time < top->start)
         break;
-      stack_pop(&stack, record->time, record->flags, thread, call++);
+      stack_pop(&stack, record->time, flags_of_exit(record), thread, call++);
     }
   }
   shared->height = stack.height;
@@ -128,8 +128,8 @@ take_run(call_stack *shared, const path_table *paths, const xh_record *record, c
 }
 
 // Not inlined, so that each loop has the registers to itself.
-static __attribute__((noinline)) const xh_record *
-take_plain_run(call_stack *stack, const xh_record *record, const xh_record *end, call_list *calls) {
+__attribute__((noinline)) const xh_record *
+pair_plain_run(call_stack *stack, const xh_record *record, const xh_record *end, call_list *calls) {
   return take_run(stack, NULL, record, end, calls);
 }
 
@@ -139,7 +139,7 @@ take_run_with_nodes(call_stack *stack, const path_table *paths, const xh_record 
   return take_run(stack, paths, record, end, calls);
 }
 
-static thread_state *state_of(struct pairer *pairer, uint32_t thread, failure *error) {
+thread_state *pairer_thread(struct pairer *pairer, uint32_t thread, failure *error) {
   if (!XH_EXTEND(pairer->threads, (size_t)thread + 1)) {
     (void)fail_memory(error);
     return NULL;
@@ -154,13 +154,13 @@ static thread_state *state_of(struct pairer *pairer, uint32_t thread, failure *e
 // Takes at least one record. Returns the next, or NULL.
 static const xh_record *take_some(struct pairer *pairer, const xh_record *record,
                                   const xh_record *end, paired out, failure *error) {
-  thread_state *state = state_of(pairer, record->thread, error);
+  thread_state *state = pairer_thread(pairer, record->thread, error);
   if (!state ||
       !(XH_RESERVE(*out.calls, out.calls->count + (size_t)(end - record)) || fail_memory(error)))
     return NULL;
   const xh_record *next =
       pairer->paths ? take_run_with_nodes(&state->stack, pairer->paths, record, end, out.calls)
-                    : take_plain_run(&state->stack, record, end, out.calls);
+                    : pair_plain_run(&state->stack, record, end, out.calls);
   if (next == record ? !take_any(pairer, &state->stack, next++, out, error)
                      : !append(out.balanced, record, (size_t)(next - record), error))
     return NULL;

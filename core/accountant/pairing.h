@@ -51,6 +51,13 @@ typedef struct paired {
   record_list *balanced;
 } paired;
 
+/* Pairs the common case on one stack: one thread's plain entries, and exits that match. Returns the
+ * first record that is anything else. `calls` has room for a call per record. */
+const xh_record *pair_plain_run(call_stack *stack, const xh_record *record, const xh_record *end,
+                                call_list *calls);
+/* NULL after a failure. */
+thread_state *pairer_thread(struct pairer *pairer, uint32_t thread, failure *error);
+
 bool pairer_take(struct pairer *pairer, const record_list *records, paired out, failure *error);
 /* Ends the calls that are still open, ready for another input. */
 bool pairer_end_input(struct pairer *pairer, paired out, failure *error);

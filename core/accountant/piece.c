@@ -6,6 +6,7 @@ void piece_clear(struct piece *piece) {
   piece->was_read = piece->is_last = false;
   piece->records.count = piece->balanced.count = piece->calls.count = 0;
   piece->call_values.count = piece->details.count = piece->samples.count = 0;
+  piece->namings.count = 0;
   arena_clear(&piece->storage);
 }
 
@@ -16,6 +17,7 @@ void piece_deinit(struct piece *piece) {
   free(piece->call_values.items);
   free(piece->details.items);
   free(piece->samples.items);
+  free(piece->namings.items);
   arena_deinit(&piece->storage);
 }
 

@@ -6,6 +6,19 @@
 #include "accountant/pairing.h"
 #include "base/arena.h"
 
+/* A source's word on a thread or, with XH_NONE for that, on a process. */
+typedef struct naming {
+  uint32_t thread;
+  int64_t process_id;
+  const char *name;
+} naming;
+
+/* Lets a stage that runs on all workers at once do a part of its work in input order. */
+struct turn {
+  void (*take)(struct turn *turn); /* waits until all earlier pieces have ended theirs */
+  void (*end)(struct turn *turn);
+};
+
 struct piece {
   unsigned worker;
   uint32_t input;
@@ -17,7 +30,9 @@ struct piece {
   XH_VECTOR(xh_array) call_values; /* one for each call, if they are wanted */
   XH_VECTOR(xh_detail) details;
   XH_VECTOR(xh_sample) samples;
-  arena storage; /* what details and samples point to */
+  XH_VECTOR(naming) namings; /* that wait for the stage that reads names */
+  struct turn *turn;         /* NULL while no other piece is on its way */
+  arena storage;             /* what details and samples point to */
 };
 
 void piece_clear(struct piece *piece);

@@ -82,7 +82,7 @@ static bool change_cpu(const struct step *step, failure *error) {
   group_table *groups = &step->reframer->lens->groups;
   reframed_thread *thread = step->thread;
   thread->cpu = step->record->cpu;
-  if (!groups_have_key(groups, KEY_CPU) || thread->frames.count == 0)
+  if (!groups_have_key(groups, XH_KEY_CPU) || thread->frames.count == 0)
     return true;
   if (!clip(step, XH_RECORD_EXIT, step->record->time))
     return fail_memory(error);

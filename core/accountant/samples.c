@@ -13,7 +13,7 @@ void samples_init(sample_accountant *accountant, struct results *results, bool g
       .uses_lens = lens_is_active(lens),
       .finder = {.symbols = lens->keys.symbols,
                  .finds_inlined = finds_inlined,
-                 .finds_lines = lens_uses(lens, KEY_FILE) || lens_uses(lens, KEY_LINE)}};
+                 .finds_lines = lens_uses(lens, XH_KEY_FILE) || lens_uses(lens, XH_KEY_LINE)}};
   accountant->finds_stacks = gives_frames || accountant->uses_lens || counts_stacks(accountant);
 }
 

@@ -21,7 +21,8 @@ bool stack_grow(call_stack *stack, failure *error) {
   uint32_t *buckets = calloc(bucket_count, sizeof *buckets);
   if (!buckets)
     return fail_memory(error);
-  frames[0] = (running_call){.node = XH_NONE};
+  if (stack->max_height == 0)
+    frames[0] = (running_call){.node = XH_NONE};
   for (uint32_t height = 1; height <= stack->height; height++) {
     uint32_t *bucket = &buckets[frames[height].function & (bucket_count - 1)];
     frames[height].next_in_bucket = *bucket;

@@ -53,6 +53,18 @@ static inline void stack_push(call_stack *stack, const xh_record *entry, uint32_
   *bucket = ++stack->height;
 }
 
+/* Whether the exit ends the top frame, with no need of a repair. */
+static inline bool stack_is_ended_by(const call_stack *stack, const xh_record *exit) {
+  const running_call *top = &stack->frames[stack->height];
+  return stack->height && (exit->function == top->function || !exit->function) &&
+         exit->time >= top->start;
+}
+
+/* What an exit says of its call. */
+static inline uint32_t flags_of_exit(const xh_record *exit) {
+  return exit->flags | (exit->kind == XH_RECORD_TAIL_EXIT ? XH_CALL_TAIL_EXIT : 0);
+}
+
 /* `end` is not before the top frame's start. */
 static inline void stack_pop(call_stack *stack, uint64_t end, uint32_t flags, uint32_t thread,
                              xh_call *call) {

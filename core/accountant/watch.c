@@ -2,6 +2,8 @@
 
 enum { WATCHED = 1 << 14 };
 
+bool watch_wants_calls(const struct watch *watch) { return watch->first_calls.count < WATCHED; }
+
 bool watch_take(struct watch *watch, const record_list *records, const call_list *calls,
                 const struct pairer *pairer) {
   for (size_t i = 0; i < records->count && watch->first_records.count < WATCHED; i++)

@@ -11,6 +11,7 @@ struct watch {
   uint64_t exitless_total;
 };
 
+bool watch_wants_calls(const struct watch *watch);
 /* `calls` are those that `pairer` has just made of `records`. False when memory runs out. */
 bool watch_take(struct watch *watch, const record_list *records, const call_list *calls,
                 const struct pairer *pairer);

@@ -55,6 +55,7 @@ static const xh_option options[] = {
     {OPTION("where", XH_TEXT, lens.where), .flags = XH_OPTION_REPEATS, .values = "KEY=VALUE",
      .help = "keep the samples that match, or the calls with what runs below them; also !=, "
              "~REGEX, !~, <, <=, > and >="},
+    {OPTION("time-in-order", XH_FLAG, times_order), .flags = XH_OPTION_HIDDEN},
     {OPTION("llvm-xray-rules", XH_FLAG, llvm_xray_rules), .flags = XH_OPTION_HIDDEN},
 };
 

@@ -26,6 +26,7 @@ typedef struct host_options {
   uint32_t deduce_sibling_calls;
   uint32_t no_demangle;
   uint32_t quiet;
+  uint32_t times_order;
   /* An exit that does not match is an error unless -k or -d covers it, and a trace's own names are
    * ignored. */
   uint32_t llvm_xray_rules;

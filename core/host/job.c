@@ -1,5 +1,6 @@
 #include "host/job.h"
 
+#include "base/clock.h"
 #include "base/message.h"
 #include "base/read_files.h"
 #include "host/console.h"
@@ -184,6 +185,7 @@ static struct analysis *open_inputs(struct job *job, failure *error) {
   for (size_t i = 0; i < job->instances.count; i++)
     if (job->instances.items[i].loaded->plugin.wants & XH_WANT_LIVE)
       settings.inputs.pace = AS_IT_ARRIVES;
+  settings.time_in_order = options.times_order ? &job->time_in_order : NULL;
   return analysis_create(&settings, error);
 }
 
@@ -220,6 +222,11 @@ static int finish(struct job *job) {
     has_bad_usage |= plugin->has_bad_usage;
     has_regressed |= plugin->has_regressed;
   }
+  if (job->options.times_order) // for the benchmark: it bounds what more processors could gain
+    message(
+        XH_NOTE, "processor time in input order: %s",
+        xh_share_label((double)job->time_in_order, (double)nanoseconds_on(CLOCK_PROCESS_CPUTIME_ID))
+            .text);
   return has_bad_usage   ? STATUS_USAGE
          : has_failed    ? STATUS_FAILED
          : has_regressed ? STATUS_REGRESSED

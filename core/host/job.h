@@ -16,6 +16,7 @@ struct job {
   XH_VECTOR(xh_fact) choices;
   XH_VECTOR(instance) instances;
   struct analysis *analysis;
+  _Atomic uint64_t time_in_order;
   claim_list claims;
   size_t first_made_folder; /* see make_folders */
   arena text;

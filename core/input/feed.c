@@ -100,16 +100,38 @@ static uint32_t thread(const xh_feed *feed, int64_t process_id, int64_t thread_i
   return index;
 }
 
+// Reading runs ahead of the lens, by as many pieces as there are workers. If the lens saw names at
+// once, its results would depend on that.
+static void give_name(const xh_feed *feed, naming given) {
+  input_set *set = set_of(feed);
+  struct piece *piece = channel_of(feed)->piece;
+  if (set->has_final_names)
+    return;
+  if (!piece || !feed_has_events(feed) || !(set->wanted & XH_FEED_EARLY_NAMES))
+    IN_INPUT(feed, inputs_take_name(set, reader_of(feed)->index, given, error));
+  else if ((given.name = feed->keep_text(feed, given.name)) && !XH_PUSH(piece->namings, given))
+    (void)xh_feed_out_of_memory(feed);
+}
+
 static void name_thread(const xh_feed *feed, uint32_t index, const char *name) {
-  if (!set_of(feed)->has_final_names)
-    IN_INPUT(feed,
-             threads_name(&set_of(feed)->threads, index, name, reader_of(feed)->index, error));
+  if (index != XH_NONE)
+    give_name(feed, (naming){index, 0, name});
 }
 
 static void name_process(const xh_feed *feed, int64_t process_id, const char *name) {
-  if (!set_of(feed)->has_final_names)
-    IN_INPUT(feed, threads_name_process(&set_of(feed)->threads, process_id, name,
-                                        reader_of(feed)->index, error));
+  give_name(feed, (naming){XH_NONE, process_id, name});
+}
+
+static void take_turn(const xh_feed *feed) {
+  struct piece *piece = channel_of(feed)->piece;
+  if (piece && piece->turn)
+    piece->turn->take(piece->turn);
+}
+
+static void end_turn(const xh_feed *feed) {
+  struct piece *piece = channel_of(feed)->piece;
+  if (piece && piece->turn)
+    piece->turn->end(piece->turn);
 }
 
 void feed_offer_basics(xh_feed *feed) {
@@ -122,6 +144,8 @@ void feed_offer_basics(xh_feed *feed) {
   feed->keep_text = keep_text;
   feed->fact = fact;
   feed->note_file = note_file;
+  feed->take_turn = take_turn;
+  feed->end_turn = end_turn;
   feed->thread = thread;
   feed->name_thread = name_thread;
   feed->name_process = name_process;

@@ -22,11 +22,14 @@ struct reader {
   xh_feed blank_feed; /* as it was made, for `decode` to copy while `read` uses the channel */
   input_set *set;
   uint32_t index;
-  void *state;             /* the source's */
-  void **workers;          /* the source's state for each, made when first needed */
-  const xh_format *format; /* during `open` */
-  uint32_t metric_count;   /* that this `open` has added */
-  bool is_muted;           /* what it reports was, or will be, reported by another reading */
+  void *state;                   /* the source's */
+  void **workers;                /* the source's state for each, made when first needed */
+  const xh_format *format;       /* during `open` */
+  struct tape *tape;             /* if it reads, or has read, ahead of its turn */
+  struct waiting_calls *waiting; /* that tape's */
+  uint32_t metric_count;         /* that this `open` has added */
+  bool is_muted;                 /* what it reports was, or will be, reported by another reading */
+  bool was_opened;
   bool is_advising;
   atomic_bool has_content;
 };

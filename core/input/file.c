@@ -19,7 +19,7 @@ enum { HEAD_PATIENCE = 200 };
 struct input_file {
   int descriptor;
   bool is_pipe;
-  bool is_stream; // a pipe or socket, and not a file that the shell has opened
+  uint32_t traits;
   bool is_live;
   bool is_seekable;
   bool was_cut;
@@ -72,6 +72,7 @@ static bool read_head(input_file *file, failure *error) {
                       : read_onward(file, file->head, HEAD_CAPACITY, error);
   if (count > 0 && is_packed(file->head, (size_t)count)) {
     file->is_seekable = false;
+    file->traits |= XH_FORMAT_COMPRESSED;
     file->packed = unpacker_create(file->descriptor, file->head, (size_t)count, error);
     count = file->packed ? read_onward(file, file->head, HEAD_CAPACITY, error) : -1;
   }
@@ -79,6 +80,7 @@ static bool read_head(input_file *file, failure *error) {
     return false;
   file->head[count] = '\0';
   file->probe.head_size = (uint32_t)count;
+  file->probe.flags = file->is_seekable ? XH_PROBE_SEEKABLE : 0;
   return true;
 }
 
@@ -97,8 +99,8 @@ static bool attach(input_file *file, const char *path, failure *error) {
   if (isatty(file->descriptor))
     return fail(error, "this is a terminal; name a trace file, or pipe one in");
   file->is_pipe = is_standard_input || !S_ISREG(status.st_mode);
-  file->is_stream = !S_ISREG(status.st_mode);
-  file->is_live &= file->is_stream;
+  file->traits = S_ISREG(status.st_mode) ? 0 : XH_FORMAT_PIPE;
+  file->is_live &= !S_ISREG(status.st_mode);
   file->is_seekable = S_ISREG(status.st_mode) && lseek(file->descriptor, 0, SEEK_CUR) == 0;
   file->length = file->is_seekable ? (uint64_t)status.st_size : 0;
   if (S_ISFIFO(status.st_mode))
@@ -133,7 +135,7 @@ const xh_probe *input_file_probe(const input_file *file) { return &file->probe; 
 
 bool input_file_is_pipe(const input_file *file) { return file->is_pipe; }
 
-bool input_file_is_stream(const input_file *file) { return file->is_stream; }
+uint32_t input_file_traits(const input_file *file) { return file->traits; }
 
 bool input_file_was_cut(const input_file *file) { return file->was_cut; }
 

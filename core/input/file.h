@@ -18,8 +18,8 @@ void input_file_close(input_file *file);
 const xh_probe *input_file_probe(const input_file *file);
 /* Whether opening its path again would not give the same bytes. */
 bool input_file_is_pipe(const input_file *file);
-/* Whether its bytes may be slow to come. */
-bool input_file_is_stream(const input_file *file);
+/* XH_FORMAT_PIPE and XH_FORMAT_COMPRESSED. */
+uint32_t input_file_traits(const input_file *file);
 /* Whether compressed data ended early. */
 bool input_file_was_cut(const input_file *file);
 /* Bytes on disk. `total` is 0 if unknown. */

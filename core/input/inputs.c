@@ -119,6 +119,12 @@ void inputs_deinit(input_set *set) {
   free(set->states);
 }
 
+bool inputs_take_name(input_set *set, uint32_t input, naming given, failure *error) {
+  return given.thread == XH_NONE
+             ? threads_name_process(&set->threads, given.process_id, given.name, input, error)
+             : threads_name(&set->threads, given.thread, given.name, input, error);
+}
+
 void inputs_note_times(input_set *set, uint32_t input, time_window seen) {
   if (seen.from > seen.to || set->inputs[input].traits & XH_FORMAT_NO_TIMES)
     return;

@@ -2,6 +2,7 @@
 #ifndef INPUT_INPUTS_H
 #define INPUT_INPUTS_H
 
+#include "accountant/piece.h"
 #include "input/file.h"
 #include "results/repairs.h"
 #include "results/results.h"
@@ -67,6 +68,8 @@ void inputs_deinit(input_set *set);
 
 /* As in "a.xray has function calls". */
 const char *inputs_what_it_has(const input_set *set, const xh_input *input);
+
+bool inputs_take_name(input_set *set, uint32_t input, naming given, failure *error);
 
 /* Widens the trace's span to times in an input's ticks. An empty window changes nothing. */
 void inputs_note_times(input_set *set, uint32_t input, time_window seen);

@@ -1,6 +1,7 @@
 #include "input/reader.h"
 
 #include "base/signals.h"
+#include "input/tape.h"
 
 static bool check_status(const xh_feed *feed, int32_t status) {
   failure *error = channel_of(feed)->error;
@@ -26,12 +27,20 @@ static bool open_source(struct reader *reader, failure *error) {
   xh_input *input = input_of(feed);
   input_state *state = state_of(feed);
   xh_format format = {.size = sizeof format};
-  input->format = state->source->head.name;
-  if (!settings->sources.configure(settings->sources.context, state->source, reader->state, error))
+  pthread_mutex_lock(&reader->set->lock);
+  bool is_configured =
+      settings->sources.configure(settings->sources.context, state->source, reader->state, error);
+  pthread_mutex_unlock(&reader->set->lock);
+  if (!is_configured)
     return false;
+  if (!state->was_opened) {
+    input->format = state->source->head.name;
+    input->traits = input_file_traits(state->file);
+  }
   reader->channel.error = error;
   reader->is_muted = state->was_opened;
   reader->format = &format;
+  reader->was_opened = true;
   const char *outer = signals_blame(input->format);
   int32_t status = state->source->open(reader->state, feed, &format);
   signals_blame(outer);
@@ -41,9 +50,9 @@ static bool open_source(struct reader *reader, failure *error) {
     input->contents = with_implied(&format);
     input->place_unit = format.place_unit;
     input->frequency = settings->frequency ? settings->frequency : format.frequency;
-    input->traits = format.flags | (input_file_is_stream(state->file) ? XH_FORMAT_PIPE : 0);
+    input->traits |= format.flags;
+    state->was_opened = true;
   }
-  state->was_opened = true;
   if (format.contents & XH_INPUT_RECORDS && format.contents & XH_INPUT_SAMPLES)
     (void)xh_feed_fail(feed, XH_NO_PLACE, "its source offers both records and samples");
   return check_status(feed, status);
@@ -60,10 +69,8 @@ static bool open_file(input_set *set, uint32_t input, failure *error) {
   return state->source != NULL;
 }
 
-bool reader_open(input_set *set, uint32_t input, failure *error) {
+static bool create_reader(input_set *set, uint32_t input, failure *error) {
   input_state *state = &set->states[input];
-  if (state->reader)
-    return true;
   if (!open_file(set, input, error))
     return fail_at_place(error, &set->inputs[input], XH_NO_PLACE);
   struct reader *reader = calloc(1, sizeof *reader);
@@ -88,7 +95,12 @@ bool reader_open(input_set *set, uint32_t input, failure *error) {
                             .state = source_state,
                             .workers = workers};
   state->reader = reader;
-  return open_source(reader, error);
+  return true;
+}
+
+bool reader_open(input_set *set, uint32_t input, failure *error) {
+  input_state *state = &set->states[input];
+  return state->reader || (create_reader(set, input, error) && open_source(state->reader, error));
 }
 
 // Calls `read` or `decode`. XH_FAILED if the input has failed, whatever the source returned.
@@ -102,7 +114,7 @@ static int32_t enter(struct channel *channel, int32_t (*callback)(void *, const 
   if (source->worker_size && !*worker && !(*worker = calloc(1, source->worker_size)))
     return xh_feed_out_of_memory(feed);
   feed->worker = *worker;
-  feed->wanted = reader->set->wanted;
+  feed->wanted = reader->set->wanted & (reader->tape ? ~XH_FEED_SPARE_CORE : ~0u);
   feed->wanted_results = figures_ready_wishes(&reader->set->results->plain);
   channel->piece = piece;
   const char *outer = signals_blame(source->head.name);
@@ -112,14 +124,45 @@ static int32_t enter(struct channel *channel, int32_t (*callback)(void *, const 
   return check_status(feed, status) ? status : XH_FAILED;
 }
 
-bool reader_fill(struct reader *reader, struct piece *piece, failure *error) {
+static bool fill_from_source(struct reader *reader, struct piece *piece, failure *error) {
   const xh_feed *feed = &reader->channel.feed;
-  piece->input = reader->index;
-  piece->was_read = true;
   piece->is_last = enter(&reader->channel, state_of(feed)->source->read, piece, error) == XH_DONE;
   if (piece->is_last && input_file_was_cut(state_of(feed)->file))
     feed->repair(feed, "cut_compression", "compressed streams that end early", 1, XH_NO_PLACE);
   return !error->has_failed;
+}
+
+bool reader_fill(struct reader *reader, struct piece *piece, failure *error) {
+  piece->input = reader->index;
+  piece->was_read = true;
+  if (!reader->tape)
+    return fill_from_source(reader, piece, error);
+  piece->is_last = enter(&reader->channel, tape_play, piece, error) == XH_DONE;
+  return !error->has_failed;
+}
+
+bool reader_may_read_ahead(const input_set *set, uint32_t input) {
+  const input_state *state = &set->states[input];
+  return set->inputs[input].traits & XH_FORMAT_SIDE_BY_SIDE &&
+         set->inputs[input].contents & XH_INPUT_RECORDS && !state->source->decode && !state->file;
+}
+
+void reader_read_ahead(input_set *set, uint32_t input, const atomic_bool *is_called_off) {
+  failure error = {0};
+  struct reader *reader = create_reader(set, input, &error) ? set->states[input].reader : NULL;
+  if (!reader || !tape_start(reader)) {
+    reader_close(set, input); // and it is tried again in its turn
+    return;
+  }
+  struct piece piece = {0};
+  bool is_good = open_source(reader, &error);
+  for (bool is_last = false; is_good && !is_last && !*is_called_off; piece_clear(&piece)) {
+    is_good =
+        fill_from_source(reader, &piece, &error) && tape_add_piece(reader->tape, &piece, &error);
+    is_last = piece.is_last;
+  }
+  piece_deinit(&piece);
+  tape_stop(reader, &error);
 }
 
 bool reader_decode(struct reader *reader, struct piece *piece, failure *error) {
@@ -168,9 +211,10 @@ static void close_source(const input_set *set, input_state *state) {
       source->close_worker(reader->state, reader->workers[i]);
     free(reader->workers[i]);
   }
-  if (source->close)
+  if (source->close && reader->was_opened)
     source->close(reader->state);
   signals_blame(outer);
+  tape_destroy(reader->tape);
   free(reader->workers);
   free(reader->state);
   free(reader);

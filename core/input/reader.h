@@ -8,6 +8,10 @@
 bool reader_open(input_set *set, uint32_t input, failure *error);
 /* Ordered: the source's `read`. It marks the last piece. */
 bool reader_fill(struct reader *reader, struct piece *piece, failure *error);
+/* Whether an input that is not open may be read ahead of its turn. */
+bool reader_may_read_ahead(const input_set *set, uint32_t input);
+/* On any thread: opens it and reads it onto a tape, from which it is then filled. */
+void reader_read_ahead(input_set *set, uint32_t input, const atomic_bool *is_called_off);
 /* On the same worker, in any order: the source's `decode`. It also counts what the piece has. */
 bool reader_decode(struct reader *reader, struct piece *piece, failure *error);
 /* After the last piece of a whole input. */

@@ -73,17 +73,17 @@ static uint32_t make_outer_frame(group_table *groups, struct key *key, const sta
   xh_output *out = xh_buffer_init(&name);
   if (!key_read(groups->reader, key, &(struct site){.owner = owner}, &value))
     xh_printf(out, "[unknown %s]", key->name);
-  else if (key->kind == KEY_INPUT || key->kind == KEY_COMMAND)
+  else if (key->kind == XH_KEY_INPUT || key->kind == XH_KEY_COMMAND)
     xh_printf(out, "%.*s", LONGEST_VALUE, value.spellings[0]);
   else
     xh_printf(out, "%s %s",
-              key->kind == KEY_CPU      ? "cpu"
-              : key->kind == KEY_THREAD ? "thread"
-                                        : "process",
-              value.spellings[key->kind == KEY_THREAD ? 2 : 0]);
+              key->kind == XH_KEY_CPU      ? "cpu"
+              : key->kind == XH_KEY_THREAD ? "thread"
+                                           : "process",
+              value.spellings[key->kind == XH_KEY_THREAD ? 2 : 0]);
   xh_buffer_deinit(&value.text);
   uint32_t frame = make_frame(groups, &name, 0, error);
-  bool is_late = frame && (key->kind == KEY_THREAD || key->kind == KEY_PROCESS);
+  bool is_late = frame && (key->kind == XH_KEY_THREAD || key->kind == XH_KEY_PROCESS);
   return !is_late || XH_PUSH(groups->late_names, (late_name){frame, owner->thread, key->kind}) ||
                  fail_memory(error)
              ? frame
@@ -92,10 +92,10 @@ static uint32_t make_outer_frame(group_table *groups, struct key *key, const sta
 
 uint32_t groups_outer_frame(group_table *groups, struct key *key, const stack_owner *owner,
                             failure *error) {
-  uint64_t identity[2] = {key->kind, key->kind == KEY_INPUT ? owner->input
-                                     : key->kind == KEY_CPU ? owner->cpu
-                                                            : owner->thread};
-  if (key->kind == KEY_COMMAND)
+  uint64_t identity[2] = {key->kind, key->kind == XH_KEY_INPUT ? owner->input
+                                     : key->kind == XH_KEY_CPU ? owner->cpu
+                                                               : owner->thread};
+  if (key->kind == XH_KEY_COMMAND)
     identity[1] = (uintptr_t)key_command(groups->reader, owner);
   uint32_t frame = known_frame(groups, identity, sizeof identity);
   return frame ? frame
@@ -111,20 +111,20 @@ static void put_parts(group_table *groups, const struct site *site, bool has_ove
   const char *separator = "";
   for (size_t i = 0; i < groups->inner.count; i++) {
     struct key *key = &groups->inner.items[i];
-    if (key->kind == KEY_FUNCTION || !key_read(groups->reader, key, site, &value))
+    if (key->kind == XH_KEY_FUNCTION || !key_read(groups->reader, key, site, &value))
       continue;
     xh_put(out, separator);
     separator = ", ";
-    if (key->kind == KEY_ARGUMENT)
+    if (key->kind == XH_KEY_ARGUMENT)
       xh_printf(out, "%.200s=", key->position == XH_NONE ? key->argument : key->name);
     xh_put_truncated(out, xh_put,
-                     key->kind == KEY_ARGUMENT && has_overflowed ? "(other values)"
-                                                                 : value.spellings[0],
+                     key->kind == XH_KEY_ARGUMENT && has_overflowed ? "(other values)"
+                                                                    : value.spellings[0],
                      LONGEST_VALUE);
   }
   xh_buffer_deinit(&value.text);
-  bool needs_name = !groups_have_key(groups, KEY_FUNCTION) &&
-                    groups->kinds & (1u << KEY_MODULE | 1u << KEY_FILE | 1u << KEY_LINE);
+  bool needs_name = !groups_have_key(groups, XH_KEY_FUNCTION) &&
+                    groups->kinds & (1u << XH_KEY_MODULE | 1u << XH_KEY_FILE | 1u << XH_KEY_LINE);
   if (*separator || !needs_name)
     return;
   const char *module = key_module_name(groups->reader, site);
@@ -133,7 +133,7 @@ static void put_parts(group_table *groups, const struct site *site, bool has_ove
 
 static uint32_t make_inner_frame(group_table *groups, const struct site *site, bool has_overflowed,
                                  failure *error) {
-  uint32_t base = groups_have_key(groups, KEY_FUNCTION) ? site->frame.function : 0;
+  uint32_t base = groups_have_key(groups, XH_KEY_FUNCTION) ? site->frame.function : 0;
   xh_buffer parts, name;
   put_parts(groups, site, has_overflowed, xh_buffer_init(&parts));
   xh_text text = xh_buffer_text(&parts);
@@ -154,10 +154,10 @@ static uint32_t make_inner_frame(group_table *groups, const struct site *site, b
 static bool put_identity(group_table *groups, const struct site *site, bool has_overflowed,
                          xh_output *out) {
   const xh_frame *frame = &site->frame;
-  bool has_line = groups->kinds & (1u << KEY_FILE | 1u << KEY_LINE);
-  bool has_place = has_line || groups_have_key(groups, KEY_MODULE);
+  bool has_line = groups->kinds & (1u << XH_KEY_FILE | 1u << XH_KEY_LINE);
+  bool has_place = has_line || groups_have_key(groups, XH_KEY_MODULE);
   const uint64_t place[] = {
-      xh_pair_key(has_place || groups_have_key(groups, KEY_FUNCTION) ? frame->function : 0,
+      xh_pair_key(has_place || groups_have_key(groups, XH_KEY_FUNCTION) ? frame->function : 0,
                   has_place ? frame->module : 0),
       xh_pair_key(has_place && frame->address, has_line ? frame->line : 0),
       has_line ? (uintptr_t)frame->file : 0};
@@ -200,7 +200,7 @@ static uint32_t find_inner_frame(group_table *groups, const struct site *site, b
 uint32_t groups_inner_frame(group_table *groups, const struct site *site, failure *error) {
   if (groups->inner.count == 0)
     return XH_NONE;
-  if (groups->inner.count == 1 && groups_have_key(groups, KEY_FUNCTION))
+  if (groups->inner.count == 1 && groups_have_key(groups, XH_KEY_FUNCTION))
     return site->frame.function;
   uint32_t frame = find_inner_frame(groups, site, false, error);
   return frame == TOO_MANY ? find_inner_frame(groups, site, true, error) : frame;
@@ -219,7 +219,7 @@ static bool give_late_name(group_table *groups, late_name late, bool ids_repeat)
   const xh_thread *thread = threads_get(groups->reader->threads, late.thread);
   xh_buffer name;
   xh_output *out = xh_buffer_init(&name);
-  if (late.kind == KEY_THREAD)
+  if (late.kind == XH_KEY_THREAD)
     xh_put_thread_title(out, thread, ids_repeat);
   else
     xh_put_process_title(out, thread);

@@ -11,7 +11,7 @@ typedef XH_VECTOR(struct key) key_list;
 typedef struct late_name {
   uint32_t frame;
   uint32_t thread;
-  key_kind kind;
+  xh_key kind;
 } late_name;
 
 /* Set `reader`, and zero the rest. */
@@ -19,7 +19,7 @@ typedef struct group_table {
   key_reader *reader;
   key_list outer; /* each makes a frame, in this order */
   key_list inner; /* together they name the other frames */
-  unsigned kinds; /* a bit for each key_kind in the two */
+  unsigned kinds; /* a bit for each xh_key in the two */
 
   xh_strings identities;
   XH_VECTOR(uint32_t) frames; /* by identity */
@@ -30,7 +30,7 @@ typedef struct group_table {
 /* `lists` is of xh_string, each with keys between commas. Without any, the key is `function`. */
 bool groups_set_keys(group_table *groups, xh_array lists, failure *error);
 
-static inline bool groups_have_key(const group_table *groups, key_kind kind) {
+static inline bool groups_have_key(const group_table *groups, xh_key kind) {
   return groups->kinds >> kind & 1;
 }
 

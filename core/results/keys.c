@@ -13,31 +13,12 @@
 
 enum { LISTED_ARGUMENTS = 20 };
 
-static const char *const key_names[KEY_KINDS] = {"input", "process", "command", "thread",
-                                                 "cpu",   "module",  "file",    "function",
-                                                 "line",  "arg.NAME"};
-
-static bool input_has(const xh_input *input, key_kind kind) {
-  bool has_events = input->contents & (XH_INPUT_RECORDS | XH_INPUT_SAMPLES);
-  switch (kind) {
-  case KEY_CPU:
-    return input->traits & XH_FORMAT_CPUS;
-  case KEY_ARGUMENT:
-    return input->contents & XH_INPUT_RECORDS || input->traits & XH_FORMAT_LABELS;
-  case KEY_COMMAND: // a thread changes its command, and a line is that of one sample
-  case KEY_LINE:
-    return has_events || (input->contents & XH_INPUT_TREE && !(input->contents & XH_INPUT_SAMPLED));
-  default:
-    return input->contents & XH_INPUT_TREE;
-  }
-}
-
 // Without an input it lists all.
 static void put_keys(xh_output *out, const xh_input *input) {
   const char *separator = "";
-  for (key_kind kind = 0; kind < KEY_KINDS; kind++)
-    if (!input || input_has(input, kind)) {
-      xh_printf(out, "%s%s", separator, key_names[kind]);
+  for (xh_key kind = 0; kind < XH_KEY_LIMIT; kind++)
+    if (!input || xh_input_has_key(input, kind)) {
+      xh_printf(out, "%s%s", separator, xh_key_name(kind));
       separator = ", ";
     }
   xh_put(out, *separator ? "" : "none");
@@ -65,31 +46,32 @@ bool key_parse(key_reader *reader, const char *option, xh_text text, struct key 
   *parsed = (struct key){.name = name, .position = XH_NONE};
   size_t prefix = strlen(ARGUMENT_PREFIX);
   if (text.size > prefix && strncasecmp(name, ARGUMENT_PREFIX, prefix) == 0) {
-    parsed->kind = KEY_ARGUMENT;
+    parsed->kind = XH_KEY_ARGUMENT;
     parsed->argument = name + prefix;
     if (!parsed->argument[strspn(parsed->argument, "0123456789")] && text.size - prefix < 10)
       parsed->position = (uint32_t)strtoul(parsed->argument, NULL, 10);
     return true;
   }
-  for (; parsed->kind < KEY_ARGUMENT; parsed->kind++)
-    if (strcasecmp(name, key_names[parsed->kind]) == 0)
+  for (; parsed->kind < XH_KEY_ARGUMENT; parsed->kind++)
+    if (strcasecmp(name, xh_key_name(parsed->kind)) == 0)
       return true;
   xh_array inputs = reader->trace->inputs;
   return refuse(option, name, inputs.count ? XH_AT(xh_input, inputs, 0) : NULL, error);
 }
 
 bool key_check(const struct key *key, const char *option, const xh_input *input, failure *error) {
-  return input_has(input, key->kind) || refuse(option, key->name, input, error);
+  return xh_input_has_key(input, key->kind) || refuse(option, key->name, input, error);
 }
 
 bool key_conclude(const key_reader *reader, const struct key *key, const char *option,
                   failure *error) {
   if (key->was_found || !key->was_asked)
     return true;
-  if (key->kind != KEY_ARGUMENT) {
+  if (key->kind != XH_KEY_ARGUMENT) {
     message(XH_WARNING, "--%s %s: no frame says what its %s is%s", option, key->name, key->name,
-            key->kind == KEY_FILE || key->kind == KEY_LINE ? "; that takes debug data, as from -g"
-                                                           : "");
+            key->kind == XH_KEY_FILE || key->kind == XH_KEY_LINE
+                ? "; that takes debug data, as from -g"
+                : "");
     return true;
   }
   xh_buffer seen;
@@ -169,19 +151,19 @@ static bool spell(key_value *value, const void *identity, const char *first, con
   return first;
 }
 
-static bool read_of_owner(key_reader *reader, key_kind kind, const stack_owner *owner,
+static bool read_of_owner(key_reader *reader, xh_key kind, const stack_owner *owner,
                           key_value *value) {
   const char *path = XH_AT(xh_input, reader->trace->inputs, owner->input)->path;
-  if (kind == KEY_INPUT)
+  if (kind == XH_KEY_INPUT)
     return spell(value, path, input_name(path), basename(path), NULL);
-  if (kind == KEY_CPU)
+  if (kind == XH_KEY_CPU)
     return owner->cpu != XH_NONE && spell(value, NULL, number_text(value, owner->cpu), NULL, NULL);
-  if (kind == KEY_COMMAND) {
+  if (kind == XH_KEY_COMMAND) {
     const char *command = key_command(reader, owner);
     return spell(value, command, command, NULL, NULL);
   }
   xh_thread thread = threads_so_far(reader->threads, owner->thread);
-  if (kind == KEY_PROCESS)
+  if (kind == XH_KEY_PROCESS)
     return spell(value, NULL, number_text(value, thread.process_id), thread.process_name, NULL);
   return spell(value, NULL, number_text(value, thread.thread_id), thread.name,
                long_text(value, "%" PRId64 ":%" PRId64, thread.process_id, thread.thread_id));
@@ -190,21 +172,21 @@ static bool read_of_owner(key_reader *reader, key_kind kind, const stack_owner *
 static bool read_of_frame(key_reader *reader, struct key *key, const struct site *site,
                           key_value *value) {
   const xh_frame *frame = &site->frame;
-  if (key->kind == KEY_ARGUMENT) {
+  if (key->kind == XH_KEY_ARGUMENT) {
     const xh_value *argument = key_argument(reader, key, site->values);
     return argument && spell(value, NULL, xh_value_text(argument, &value->room), NULL, NULL);
   }
-  if (key->kind == KEY_MODULE) {
+  if (key->kind == XH_KEY_MODULE) {
     const xh_module *module = module_of(reader, frame);
     return module && spell(value, module, basename(module->path), module->path, NULL);
   }
-  if (key->kind == KEY_FUNCTION) {
+  if (key->kind == XH_KEY_FUNCTION) {
     const char *name = symbols_name(reader->symbols, frame->function);
     return spell(value, name, name, symbols_function(reader->symbols, frame->function)->symbol,
                  xh_short_name(&value->text, name));
   }
   xh_source_line line = line_of(reader, frame);
-  if (key->kind == KEY_FILE)
+  if (key->kind == XH_KEY_FILE)
     return line.file && spell(value, line.file, line.file, basename(line.file), NULL);
   if (!line.file || !line.line)
     return false;

@@ -5,25 +5,10 @@
 #include "results/threads.h"
 #include "symbols/symbols.h"
 
-#include <xhost/kit/units.h>
-
-/* Those before KEY_MODULE are of a whole stack, and the rest of one frame. */
-typedef enum key_kind {
-  KEY_INPUT,
-  KEY_PROCESS,
-  KEY_COMMAND,
-  KEY_THREAD,
-  KEY_CPU,
-  KEY_MODULE,
-  KEY_FILE,
-  KEY_FUNCTION,
-  KEY_LINE,
-  KEY_ARGUMENT,
-  KEY_KINDS
-} key_kind;
+#include <xhost/kit/inputs.h>
 
 struct key {
-  key_kind kind;
+  xh_key kind;
   const char *name;     /* as in "module" or "arg.detail" */
   const char *argument; /* as in "detail" or "0" */
   uint32_t position;    /* if `argument` is a number; else XH_NONE */
@@ -67,7 +52,7 @@ typedef struct key_reader {
   xh_strings argument_names; /* a few of those that were seen, for messages */
 } key_reader;
 
-static inline bool key_is_outer(const struct key *key) { return key->kind < KEY_MODULE; }
+static inline bool key_is_outer(const struct key *key) { return key->kind < XH_KEY_MODULE; }
 
 /* `option` is for the message. */
 bool key_parse(key_reader *reader, const char *option, xh_text text, struct key *parsed,

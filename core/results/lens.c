@@ -47,10 +47,10 @@ void lens_deinit(struct lens *lens) {
 
 bool lens_is_active(const struct lens *lens) {
   return filter_has_names(lens->filter) || lens->conditions.all.count ||
-         lens->groups.kinds != 1u << KEY_FUNCTION;
+         lens->groups.kinds != 1u << XH_KEY_FUNCTION;
 }
 
-bool lens_uses(const struct lens *lens, key_kind kind) {
+bool lens_uses(const struct lens *lens, xh_key kind) {
   for (size_t i = 0; i < lens->conditions.all.count; i++)
     if (lens->conditions.all.items[i].key.kind == kind)
       return true;
@@ -92,7 +92,7 @@ bool lens_enter(struct lens *lens, descent *state, const struct site *site, new_
   if (!frame)
     return false;
   bool merges =
-      frame == XH_NONE || (frame == state->frame && !groups_have_key(groups, KEY_FUNCTION));
+      frame == XH_NONE || (frame == state->frame && !groups_have_key(groups, XH_KEY_FUNCTION));
   if (!merges)
     added->frames[added->count++] = frame;
   state->frame = merges ? caller : frame;

@@ -44,7 +44,7 @@ void lens_deinit(struct lens *lens);
 /* Whether any stack may come out changed. */
 bool lens_is_active(const struct lens *lens);
 /* Whether --by or --where has the key. */
-bool lens_uses(const struct lens *lens, key_kind kind);
+bool lens_uses(const struct lens *lens, xh_key kind);
 
 /* A sample is chosen as a whole, by its innermost level. */
 bool lens_keeps_sample(struct lens *lens, const struct site *innermost);

@@ -52,7 +52,7 @@ static bool check_node(const struct lens *lens, const xh_node *node, uint32_t in
   if (node->parent != XH_NONE && node->parent >= index)
     return fail(error, "node %u of the call tree does not come after its parent", index);
   struct symbols *symbols = lens->keys.symbols;
-  if (lens_uses(lens, KEY_MODULE) &&
+  if (lens_uses(lens, XH_KEY_MODULE) &&
       symbols_function(symbols, node->function)->flags & XH_FUNCTION_IN_SEVERAL_MODULES)
     return fail(error,
                 "its totals for %.1000s are of several modules, so the key `module` needs the "

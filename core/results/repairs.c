@@ -16,8 +16,12 @@ static bool note(repair_log *log, xh_repair repair, failure *error) {
   if (at < log->kinds.count && strcmp(log->kinds.items[at].name, repair.name) == 0) {
     xh_repair *known = &log->kinds.items[at];
     xh_add_to(&known->count, repair.count);
-    if (repair.first_input == known->first_input) // workers may note places in any order
-      known->first_place = xh_least(known->first_place, repair.first_place);
+    // Workers may note inputs and places in any order.
+    if (repair.first_input != known->first_input ? repair.first_input < known->first_input
+                                                 : repair.first_place < known->first_place) {
+      known->first_input = repair.first_input;
+      known->first_place = repair.first_place;
+    }
     return true;
   }
   if (log->kinds.count == MAX_KINDS)

@@ -1,11 +1,14 @@
 #include "results/tally.h"
 
+#include "base/arena.h"
 #include "results/worker_cache.h"
 
 #include <pthread.h>
 #include <xhost/kit/units.h>
 
+// Sorting a row's values is much of the work, so workers lock single rows, which never move.
 typedef struct shared_row {
+  pthread_mutex_t lock; // while workers are counting
   struct histogram values;
   uint64_t nested; // the part of the sum that is not outermost
   xh_stats stats;
@@ -16,8 +19,9 @@ struct tally {
   unsigned workers;
   pthread_mutex_t lock; // of the next three
   xh_map row_numbers;
-  XH_VECTOR(shared_row) rows;
-  value_list scratch;
+  XH_VECTOR(shared_row *) rows;
+  arena row_storage;
+  value_list scratch; // for when no worker is counting
   worker_cache *caches[];
 };
 
@@ -34,20 +38,30 @@ void tally_destroy(struct tally *tally) {
   for (unsigned i = 0; i < tally->workers; i++)
     cache_destroy(&tally->caches[i]);
   for (size_t i = 0; i < tally->rows.count; i++)
-    free(tally->rows.items[i].values.values.items);
+    free(tally->rows.items[i]->values.values.items);
   xh_map_deinit(&tally->row_numbers);
   free(tally->rows.items);
+  arena_deinit(&tally->row_storage);
   free(tally->scratch.items);
   free(tally);
 }
 
 static uint32_t row_of_key(struct tally *tally, uint64_t key) {
-  if (!XH_RESERVE(tally->rows, tally->rows.count + 1))
-    return XH_NONE;
-  uint32_t number = xh_map_number(&tally->row_numbers, key);
-  if (number == tally->rows.count)
-    tally->rows.items[tally->rows.count++] = (shared_row){.stats = group_of(tally->which, key)};
-  return number;
+  uint32_t number = xh_map_find(&tally->row_numbers, key);
+  if (number != XH_NONE)
+    return number;
+  shared_row row = {.lock = PTHREAD_MUTEX_INITIALIZER, .stats = group_of(tally->which, key)};
+  shared_row *kept = arena_copy(&tally->row_storage, &row, sizeof row);
+  return kept && XH_PUSH(tally->rows, kept) ? xh_map_number(&tally->row_numbers, key) : XH_NONE;
+}
+
+// For workers. NULL when memory runs out.
+static shared_row *find_row(struct tally *tally, uint64_t key) {
+  pthread_mutex_lock(&tally->lock);
+  uint32_t number = row_of_key(tally, key);
+  shared_row *row = number == XH_NONE ? NULL : tally->rows.items[number];
+  pthread_mutex_unlock(&tally->lock);
+  return row;
 }
 
 uint32_t tally_row_number(struct tally *tally, uint32_t function, uint32_t caller,
@@ -67,21 +81,23 @@ static void add_totals(shared_row *to, const xh_stats *stats) {
   xh_add_to(&to->stats.partial_outermost, stats->partial_outermost);
 }
 
-bool tally_add(struct tally *tally, uint32_t row, const xh_stats *stats, failure *error) {
-  if (row == XH_NONE)
-    return fail_memory(error);
-  shared_row *to = &tally->rows.items[row];
+static bool add_to_row(shared_row *to, const xh_stats *stats, value_list *scratch) {
   XH_EACH (xh_value_count, entry, stats->values) {
-    if (entry->count && !histogram_add(&to->values, *entry, &tally->scratch))
-      return fail_memory(error);
+    if (entry->count && !histogram_add(&to->values, *entry, scratch))
+      return false;
   }
   add_totals(to, stats);
   return true;
 }
 
+bool tally_add(struct tally *tally, uint32_t row, const xh_stats *stats, failure *error) {
+  return (row != XH_NONE && add_to_row(tally->rows.items[row], stats, &tally->scratch)) ||
+         fail_memory(error);
+}
+
 bool tally_add_rows(struct tally *tally, const struct tally *finer, failure *error) {
   for (size_t i = 0; i < finer->rows.count; i++) {
-    const xh_stats *part = &finer->rows.items[i].stats;
+    const xh_stats *part = &finer->rows.items[i]->stats;
     if (tally_row_number(tally, part->function, part->caller, part->thread) == XH_NONE)
       return fail_memory(error);
   }
@@ -93,12 +109,12 @@ bool tally_sum_up(struct tally *tally, struct tally *finer, bool takes_values, s
   value_list scratch = {0};
   bool is_added = true;
   for (size_t i = 0; is_added && i < finer->rows.count; i++) {
-    shared_row *part = &finer->rows.items[i];
+    shared_row *part = finer->rows.items[i];
     uint32_t row = xh_map_find(&tally->row_numbers, key_of(tally->which, part->stats.function,
                                                            part->stats.caller, part->stats.thread));
     if (row % step != first)
       continue;
-    shared_row *to = &tally->rows.items[row];
+    shared_row *to = tally->rows.items[row];
     is_added = takes_values ? histogram_take_settled(&to->values, &part->values, &scratch)
                             : histogram_add_settled(&to->values, &part->values, &scratch);
     add_totals(to, &part->stats);
@@ -108,7 +124,7 @@ bool tally_sum_up(struct tally *tally, struct tally *finer, bool takes_values, s
 }
 
 // For calls that the cache cannot take.
-static bool count_directly(struct tally *tally, const xh_call *call, failure *error) {
+static bool count_directly(struct tally *tally, worker_cache *cache, const xh_call *call) {
   xh_value_count entry = {value_of(tally->which, call), 1};
   xh_stats stats = {.partial_count = 1,
                     .partial_sum = entry.value,
@@ -120,18 +136,21 @@ static bool count_directly(struct tally *tally, const xh_call *call, failure *er
                        .outermost = call->flags & XH_CALL_NESTED ? 0 : entry.value,
                        .unwound_count = (call->flags & XH_CALL_UNWOUND) != 0,
                        .values = xh_array_of(&entry, 1, sizeof entry)};
-  pthread_mutex_lock(&tally->lock);
-  uint32_t row = tally_row_number(tally, call->function, call->caller, call->thread);
-  bool is_counted = tally_add(tally, row, &stats, error);
-  pthread_mutex_unlock(&tally->lock);
+  shared_row *row =
+      find_row(tally, key_of(tally->which, call->function, call->caller, call->thread));
+  if (!row)
+    return false;
+  pthread_mutex_lock(&row->lock);
+  bool is_counted = add_to_row(row, &stats, &cache->scratch);
+  pthread_mutex_unlock(&row->lock);
   return is_counted;
 }
 
 static inline shared_row *row_of_slot(struct tally *tally, worker_cache *cache, size_t number) {
   slot_owner *owner = &cache->owners.items[number];
-  if (!owner->row_plus_one)
-    owner->row_plus_one = row_of_key(tally, is_by_function(tally->which) ? number : owner->key) + 1;
-  return owner->row_plus_one ? &tally->rows.items[owner->row_plus_one - 1] : NULL;
+  if (!owner->row)
+    owner->row = find_row(tally, is_by_function(tally->which) ? number : owner->key);
+  return owner->row;
 }
 
 // The rows are shared with other processors, so each is visited once for many entries.
@@ -139,18 +158,19 @@ static bool share_evicted(struct tally *tally, worker_cache *cache) {
   size_t count = cache->evicted_count;
   cache_sort_evicted(cache);
   bool is_shared = true;
-  pthread_mutex_lock(&tally->lock);
   for (size_t at = 0; is_shared && at < count;) {
     size_t number = slot_of(cache->by_slot[at]);
     shared_row *row = row_of_slot(tally, cache, number);
-    is_shared = row;
+    if (!row)
+      return false;
+    pthread_mutex_lock(&row->lock);
     for (size_t end = cache->owners.items[number].end; is_shared && at < end; at++) {
       uint64_t entry = cache->by_slot[at];
       xh_value_count values = {entry >> COUNT_BITS & ((1u << VALUE_BITS) - 1), entry & FULL_COUNT};
-      is_shared = histogram_add(&row->values, values, &tally->scratch);
+      is_shared = histogram_add(&row->values, values, &cache->scratch);
     }
+    pthread_mutex_unlock(&row->lock);
   }
-  pthread_mutex_unlock(&tally->lock);
   return is_shared;
 }
 
@@ -166,29 +186,27 @@ bool tally_count(struct tally *tally, unsigned worker, const xh_call *calls, siz
       return fail_memory(error);
     const xh_call *next = cache_count(tally->which, cache, call, end);
     if (next == call &&
-        !(cache_open_slot(tally->which, cache, next) ? count_directly(tally, next++, error)
-                                                     : fail_memory(error)))
-      return false;
+        !(cache_open_slot(tally->which, cache, next) && count_directly(tally, cache, next++)))
+      return fail_memory(error);
     call = next;
   }
   return true;
 }
 
 static bool share_slots(struct tally *tally, worker_cache *cache) {
-  bool is_shared = true;
-  pthread_mutex_lock(&tally->lock);
-  for (size_t i = 0; is_shared && i < cache->slots.count; i++) {
+  for (size_t i = 0; i < cache->slots.count; i++) {
     slot totals = cache->slots.items[i];
     if (!totals.self && !totals.nested)
       continue;
     shared_row *row = row_of_slot(tally, cache, i);
-    if ((is_shared = row != NULL)) {
-      xh_add_to(&row->stats.self, totals.self);
-      xh_add_to(&row->nested, totals.nested);
-    }
+    if (!row)
+      return false;
+    pthread_mutex_lock(&row->lock);
+    xh_add_to(&row->stats.self, totals.self);
+    xh_add_to(&row->nested, totals.nested);
+    pthread_mutex_unlock(&row->lock);
   }
-  pthread_mutex_unlock(&tally->lock);
-  return is_shared;
+  return true;
 }
 
 bool tally_flush(struct tally *tally, unsigned worker, failure *error) {
@@ -206,7 +224,7 @@ bool tally_settle(struct tally *tally, size_t first, size_t step, failure *error
   value_list scratch = {0};
   bool is_settled = true;
   for (size_t i = first; is_settled && i < tally->rows.count; i += step) {
-    shared_row *row = &tally->rows.items[i];
+    shared_row *row = tally->rows.items[i];
     is_settled = histogram_settle(&row->values, &scratch);
     if (row->values.values.count)
       histogram_describe(&row->values, &row->stats);
@@ -219,5 +237,5 @@ bool tally_settle(struct tally *tally, size_t first, size_t step, failure *error
 size_t tally_row_count(const struct tally *tally) { return tally->rows.count; }
 
 const xh_stats *tally_row(const struct tally *tally, size_t row) {
-  return &tally->rows.items[row].stats;
+  return &tally->rows.items[row]->stats;
 }

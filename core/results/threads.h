@@ -40,7 +40,7 @@ bool threads_name(thread_table *table, uint32_t thread, const char *name, uint32
 bool threads_name_process(thread_table *table, int64_t process_id, const char *name, uint32_t input,
                           failure *error);
 /* The names that the thread and its process have so far. Each is NULL if unknown. */
-xh_thread threads_so_far(thread_table *table, uint32_t thread);
+xh_thread threads_so_far(thread_table *table, uint32_t index);
 /* Whether only their process tells some threads apart. True when memory runs out. */
 bool threads_share_ids(const thread_table *table);
 /* Gives each thread its own and its process's name. */

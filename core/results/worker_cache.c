@@ -10,6 +10,7 @@ void cache_destroy(worker_cache **cache) {
   if (!*cache)
     return;
   xh_map_deinit(&(*cache)->slot_numbers);
+  free((*cache)->scratch.items);
   free((*cache)->slots.items);
   free((*cache)->owners.items);
   table_memory_destroy(*cache, sizeof **cache);

@@ -29,8 +29,8 @@ typedef struct slot {
 
 typedef struct slot_owner {
   uint64_t key;
-  uint32_t row_plus_one; // 0 until the row is first needed
-  uint32_t end;          // of its entries in `by_slot`
+  struct shared_row *row; // NULL until it is first needed
+  uint32_t end;           // of its entries in `by_slot`
 } slot_owner;
 
 // In groupings by function alone, a function's slot is its index.
@@ -38,6 +38,7 @@ typedef struct worker_cache {
   xh_map slot_numbers;
   XH_VECTOR(slot) slots;
   XH_VECTOR(slot_owner) owners;
+  value_list scratch;
   size_t evicted_count;
   uint64_t recent_slots[RECENT_SLOTS]; // a key and its slot in each; see find_slot
   uint64_t evicted[MAX_EVICTED];

@@ -22,6 +22,8 @@ typedef struct analysis_settings {
   xh_time to;
   bool finds_inlined;
   xh_array choices; /* for xh_trace */
+  _Atomic uint64_t
+      *time_in_order; /* if not NULL, it gets the nanoseconds that only one could work */
 } analysis_settings;
 
 struct analysis {

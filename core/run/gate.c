@@ -12,7 +12,9 @@ static inline void relax(void) {
 }
 
 void gate_init(struct gate *gate) {
-  *gate = (struct gate){.lock = PTHREAD_MUTEX_INITIALIZER, .has_moved = PTHREAD_COND_INITIALIZER};
+  *gate = (struct gate){.lock = PTHREAD_MUTEX_INITIALIZER};
+  for (size_t i = 0; i < GATE_BELLS; i++)
+    pthread_cond_init(&gate->bells[i], NULL);
 }
 
 void gate_enter(struct gate *gate, uint64_t ticket, bool may_spin) {
@@ -24,16 +26,16 @@ void gate_enter(struct gate *gate, uint64_t ticket, bool may_spin) {
   pthread_mutex_lock(&gate->lock);
   gate->sleepers++;
   while (gate->serving != ticket)
-    pthread_cond_wait(&gate->has_moved, &gate->lock);
+    pthread_cond_wait(&gate->bells[ticket % GATE_BELLS], &gate->lock);
   gate->sleepers--;
   pthread_mutex_unlock(&gate->lock);
 }
 
 void gate_leave(struct gate *gate) {
-  gate->serving++;
+  uint64_t next = ++gate->serving;
   if (gate->sleepers == 0)
     return;
   pthread_mutex_lock(&gate->lock);
-  pthread_cond_broadcast(&gate->has_moved);
-  pthread_mutex_unlock(&gate->lock);
+  pthread_mutex_unlock(&gate->lock); // a sleeper that saw the old number is waiting by now
+  pthread_cond_broadcast(&gate->bells[next % GATE_BELLS]);
 }

@@ -7,13 +7,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { CACHE_LINE = 64 };
+enum { CACHE_LINE = 64, GATE_BELLS = 64 };
 
 struct gate {
   _Alignas(CACHE_LINE) _Atomic uint64_t serving;
   atomic_uint sleepers;
   pthread_mutex_t lock;
-  pthread_cond_t has_moved;
+  pthread_cond_t bells[GATE_BELLS]; /* by ticket, so that only the next one is woken */
 };
 
 void gate_init(struct gate *gate);

@@ -3,6 +3,7 @@
 #include "base/message.h"
 #include "input/reader.h"
 #include "run/health.h"
+#include "run/read_ahead.h"
 #include "run/stage_plan.h"
 
 #define PROGRESS_DELAY NANOSECONDS_PER_SECOND
@@ -16,12 +17,14 @@ typedef struct runner {
 
 static uint32_t wanted_of_sources(const struct pass *pass) {
   const struct lens *lens = &pass->analysis->lens;
-  bool needs_values = pass->wants & XH_WANT_VALUES || lens_uses(lens, KEY_ARGUMENT);
-  bool needs_callers = pass->samples.finds_stacks || pass->wants & XH_WANT_SAMPLES;
-  bool needs_names =
-      !pass->analysis->inputs.has_final_names &&
-      (lens_uses(lens, KEY_THREAD) || lens_uses(lens, KEY_PROCESS) || lens_uses(lens, KEY_COMMAND));
-  return (needs_names ? XH_FEED_EARLY_NAMES : 0) |
+  bool needs_values = pass->wants & XH_WANT_VALUES || lens_uses(lens, XH_KEY_ARGUMENT);
+  bool needs_callers =
+      pass->samples.finds_stacks || pass->wants & (XH_WANT_SAMPLES | XH_WANT_REPAIRS);
+  bool needs_names = !pass->analysis->inputs.has_final_names &&
+                     (lens_uses(lens, XH_KEY_THREAD) || lens_uses(lens, XH_KEY_PROCESS) ||
+                      lens_uses(lens, XH_KEY_COMMAND));
+  return (pass->analysis->settings.finds_inlined ? XH_FEED_INLINED : 0) |
+         (needs_names ? XH_FEED_EARLY_NAMES : 0) |
          (analysis_workers(pass->analysis) > 1 ? XH_FEED_SPARE_CORE : 0) |
          (needs_values ? XH_FEED_VALUES : 0) | (needs_callers ? XH_FEED_CALLERS : 0);
 }
@@ -46,7 +49,11 @@ static bool prepare(runner *run, xh_array subscribers, failure *error) {
   pass->progress_due = monotonic_nanoseconds() + PROGRESS_DELAY;
   pass->times = calloc(workers, sizeof *pass->times);
   run->pieces = calloc(workers, sizeof *run->pieces);
-  if (!pass->times || !run->pieces || !plan_deliveries(&run->plan, subscribers))
+  pass->local_pairers = aligned_alloc(_Alignof(local_pairer), workers * sizeof(local_pairer));
+  if (pass->local_pairers)
+    memset(pass->local_pairers, 0, workers * sizeof(local_pairer));
+  if (!pass->times || !pass->local_pairers || !run->pieces ||
+      !plan_deliveries(&run->plan, subscribers))
     return fail_memory(error);
   for (unsigned i = 0; i < workers; i++)
     run->pieces[i].worker = i;
@@ -110,9 +117,11 @@ static bool find_window(runner *run, xh_array subscribers, failure *error) {
 
 static bool run_stages(runner *run, failure *error) {
   const struct analysis *analysis = run->pass.analysis;
-  bool may_stay_alone = analysis->settings.inputs.workers == 0;
-  return pipeline_run(&run->plan.stages, run->pieces, analysis_workers(analysis), may_stay_alone,
-                      error);
+  crew_settings crew = {.pieces = run->pieces,
+                        .workers = analysis_workers(analysis),
+                        .may_stay_alone = analysis->settings.inputs.workers == 0,
+                        .time_in_order = analysis->settings.time_in_order};
+  return pipeline_run(&run->plan.stages, crew, error);
 }
 
 static bool begin_input(runner *run, uint32_t input, failure *error) {
@@ -154,10 +163,17 @@ static bool read_all(runner *run, failure *error) {
   struct pass *pass = &run->pass;
   xh_trace *trace = &pass->analysis->inputs.trace;
   pass->analysis->inputs.wanted = wanted_of_sources(pass);
-  for (uint32_t i = 0; i < trace->inputs.count && pass->takers; i++)
-    if (!begin_input(run, i, error) || !run_stages(run, error) || !end_input(pass, error))
-      return false;
+  struct read_ahead *ahead = read_ahead_create(&pass->analysis->inputs);
+  bool has_read = true;
+  for (uint32_t i = 0; has_read && i < trace->inputs.count && pass->takers; i++) {
+    read_ahead_wait(ahead, i);
+    has_read = begin_input(run, i, error) && run_stages(run, error) && end_input(pass, error);
+  }
+  read_ahead_destroy(ahead);
+  if (!has_read)
+    return false;
   message_end_progress();
+  threads_finish(&pass->analysis->inputs.threads);
   if (trace->first_time > trace->last_time)
     trace->first_time = 0;
   if (pass->takers)
@@ -181,7 +197,6 @@ static bool conclude(struct pass *pass, failure *error) {
   struct analysis *analysis = pass->analysis;
   input_set *set = &analysis->inputs;
   set->trace.repairs = XH_VIEW(set->repairs.kinds);
-  threads_finish(&set->threads);
   symbols_settle_ids(analysis->symbols);
   if (pass->takers) {
     summarise_repairs(set, &pass->pairer);
@@ -202,6 +217,9 @@ static void release_stages(runner *run) {
     piece_deinit(&run->pieces[i]);
   for (record_form form = 0; form < RECORD_FORMS; form++)
     time_order_destroy(pass->orders[form]);
+  for (unsigned i = 0; pass->local_pairers && i < analysis_workers(pass->analysis); i++)
+    local_pairer_deinit(&pass->local_pairers[i]);
+  free(pass->local_pairers);
   pairer_deinit(&pass->pairer);
   pairer_deinit(&pass->second_pairer);
   reframer_deinit(&pass->reframer);

@@ -6,11 +6,12 @@
 #include "run/gate.h"
 
 enum { READING_DOMINATES = 10 }; // if all else takes less than one part in this many
+enum { THREAD_START_NANOSECONDS = 100000 };
 
 struct pipeline {
   const stage_list *stages;
   struct gate *gates;
-  struct piece *pieces;
+  crew_settings crew;
   bool may_spin;
   bool has_ended; // behind the first gate
   _Atomic uint64_t next_ticket;
@@ -18,6 +19,41 @@ struct pipeline {
   pthread_mutex_t lock; // of `error`
   failure *error;
 };
+
+// One piece's way through one gate.
+typedef struct passage {
+  struct turn turn; // first, so that the turn leads back here
+  const struct pipeline *pipeline;
+  struct gate *gate;
+  uint64_t ticket;
+  enum { BEFORE_GATE, IN_GATE, BEHIND_GATE } place;
+  uint64_t entered; // on the thread's processor clock
+} passage;
+
+static void take_turn(struct turn *turn) {
+  passage *way = (passage *)turn;
+  if (way->place != BEFORE_GATE)
+    return;
+  gate_enter(way->gate, way->ticket, way->pipeline->may_spin);
+  way->place = IN_GATE;
+  if (way->pipeline->crew.time_in_order)
+    way->entered = nanoseconds_on(CLOCK_THREAD_CPUTIME_ID);
+}
+
+static void end_turn(struct turn *turn) {
+  passage *way = (passage *)turn;
+  take_turn(turn);
+  if (way->place != IN_GATE)
+    return;
+  if (way->pipeline->crew.time_in_order)
+    *way->pipeline->crew.time_in_order += nanoseconds_on(CLOCK_THREAD_CPUTIME_ID) - way->entered;
+  way->place = BEHIND_GATE;
+  gate_leave(way->gate);
+}
+
+static passage passage_through(const struct pipeline *pipeline, size_t gate, uint64_t ticket) {
+  return (passage){{take_turn, end_turn}, pipeline, &pipeline->gates[gate], ticket, BEFORE_GATE, 0};
+}
 
 static void run_stage(struct pipeline *pipeline, const stage *step, uint64_t ticket,
                       struct piece *piece, failure *error) {
@@ -35,13 +71,14 @@ static void run_stage(struct pipeline *pipeline, const stage *step, uint64_t tic
 static bool fill_piece(struct pipeline *pipeline, uint64_t ticket, struct piece *piece,
                        failure *error) {
   piece_clear(piece);
-  gate_enter(&pipeline->gates[0], ticket, pipeline->may_spin);
+  passage way = passage_through(pipeline, 0, ticket);
+  take_turn(&way.turn);
   bool has_piece = !pipeline->has_ended;
   if (has_piece) {
     run_stage(pipeline, &pipeline->stages->items[0], ticket, piece, error);
     pipeline->has_ended = piece->is_last || pipeline->failed_ticket != UINT64_MAX;
   }
-  gate_leave(&pipeline->gates[0]);
+  end_turn(&way.turn);
   return has_piece;
 }
 
@@ -49,48 +86,51 @@ static void carry_piece(struct pipeline *pipeline, uint64_t ticket, struct piece
                         failure *error) {
   for (size_t i = 1; i < pipeline->stages->count; i++) {
     const stage *step = &pipeline->stages->items[i];
-    if (step->is_ordered)
-      gate_enter(&pipeline->gates[i], ticket, pipeline->may_spin);
+    passage way = passage_through(pipeline, i, ticket);
+    if (step->order == IN_ORDER)
+      take_turn(&way.turn);
+    piece->turn = step->order == IN_ORDER_ON_REQUEST ? &way.turn : NULL;
     run_stage(pipeline, step, ticket, piece, error);
-    if (step->is_ordered)
-      gate_leave(&pipeline->gates[i]);
+    piece->turn = NULL;
+    if (step->order != IN_ANY_ORDER)
+      end_turn(&way.turn);
   }
 }
 
-// Small inputs are done before a thread could be started. And a source that takes nearly all of the
-// time loses more by changing processors for each piece than the other stages could gain.
-static void carry_pieces_alone(struct pipeline *pipeline, struct piece *piece,
-                               bool may_stay_alone) {
+// Small inputs are done before the threads could be started. And a source that takes nearly all of
+// the time loses more by changing processors for each piece than the other stages could gain.
+static void carry_pieces_alone(struct pipeline *pipeline) {
+  const crew_settings *crew = &pipeline->crew;
   failure error = {0};
-  uint64_t start = monotonic_nanoseconds(), after_reading = 0, now;
+  uint64_t start = monotonic_nanoseconds(), after_reading = 0, elapsed;
   do {
     uint64_t ticket = pipeline->next_ticket++;
-    fill_piece(pipeline, ticket, piece, &error);
+    fill_piece(pipeline, ticket, crew->pieces, &error);
     uint64_t filled = monotonic_nanoseconds();
-    carry_piece(pipeline, ticket, piece, &error);
-    now = monotonic_nanoseconds();
-    after_reading += now - filled;
-  } while (may_stay_alone && !pipeline->has_ended &&
-           after_reading * READING_DOMINATES < now - start);
+    carry_piece(pipeline, ticket, crew->pieces, &error);
+    elapsed = monotonic_nanoseconds() - start;
+    after_reading += start + elapsed - filled;
+  } while (crew->may_stay_alone && !pipeline->has_ended &&
+           (after_reading * READING_DOMINATES < elapsed ||
+            elapsed < (uint64_t)crew->workers * THREAD_START_NANOSECONDS));
 }
 
 static bool carry_pieces(void *context, unsigned worker, failure *error) {
   struct pipeline *pipeline = context;
   void *signal_stack = worker ? signals_guard_thread() : NULL;
-  struct piece *piece = &pipeline->pieces[worker];
+  struct piece *piece = &pipeline->crew.pieces[worker];
   for (uint64_t ticket; fill_piece(pipeline, ticket = pipeline->next_ticket++, piece, error);)
     carry_piece(pipeline, ticket, piece, error);
   signals_release_thread(signal_stack);
   return true;
 }
 
-bool pipeline_run(const stage_list *stages, struct piece *pieces, unsigned workers,
-                  bool may_stay_alone, failure *error) {
+bool pipeline_run(const stage_list *stages, crew_settings crew, failure *error) {
   struct pipeline pipeline = {.stages = stages,
                               .gates =
                                   aligned_alloc(CACHE_LINE, stages->count * sizeof(struct gate)),
-                              .pieces = pieces,
-                              .may_spin = workers <= usable_processors(),
+                              .crew = crew,
+                              .may_spin = crew.workers <= usable_processors(),
                               .failed_ticket = UINT64_MAX,
                               .lock = PTHREAD_MUTEX_INITIALIZER,
                               .error = error};
@@ -98,8 +138,8 @@ bool pipeline_run(const stage_list *stages, struct piece *pieces, unsigned worke
     return fail_memory(error);
   for (size_t i = 0; i < stages->count; i++)
     gate_init(&pipeline.gates[i]);
-  carry_pieces_alone(&pipeline, &pieces[0], may_stay_alone);
-  bool has_run = pipeline.has_ended || crew_run(workers, carry_pieces, &pipeline, error);
+  carry_pieces_alone(&pipeline);
+  bool has_run = pipeline.has_ended || crew_run(crew.workers, carry_pieces, &pipeline, error);
   free(pipeline.gates);
   return has_run && pipeline.failed_ticket == UINT64_MAX;
 }

@@ -1,7 +1,5 @@
 #include "run/stage_plan.h"
 
-typedef enum stage_order { IN_ANY_ORDER, IN_ORDER } stage_order;
-
 typedef struct possible_stage {
   bool (*run)(void *context, struct piece *piece, failure *error);
   stage_order order;
@@ -37,7 +35,7 @@ bool plan_deliveries(stage_plan *plan, xh_array subscribers) {
 static bool add_stages(stage_plan *plan, xh_array candidates) {
   XH_EACH (possible_stage, candidate, candidates) {
     if (candidate->is_needed &&
-        !XH_PUSH(plan->stages, (stage){candidate->run, plan->pass, candidate->order == IN_ORDER}))
+        !XH_PUSH(plan->stages, (stage){candidate->run, plan->pass, candidate->order}))
       return false;
   }
   return true;
@@ -47,7 +45,8 @@ static bool add_delivery(stage_plan *plan, delivery *route, uint32_t streams, re
   route->streams = streams & route->to->wants;
   route->form = form;
   return !route->streams ||
-         XH_PUSH(plan->stages, (stage){stage_deliver, route, !route->to->is_parallel});
+         XH_PUSH(plan->stages,
+                 (stage){stage_deliver, route, route->to->is_parallel ? IN_ANY_ORDER : IN_ORDER});
 }
 
 typedef bool wish_test(const subscriber *who);
@@ -71,12 +70,17 @@ bool plan_reading(stage_plan *plan) {
   bool has_samples = analysis->inputs.inputs[pass->input].contents & XH_INPUT_SAMPLES;
   bool needs_calls = pass->wants & (XH_WANT_CALLS | WANT_ANY_RESULT) || pass->keeps_balanced ||
                      analysis->inputs.settings.is_strict;
+  const xh_source *source = analysis->inputs.states[pass->input].source;
+  bool pairs_locally = has_records && needs_calls && !pass->keeps_balanced && !pass->pairer.paths &&
+                       !(pass->wants & (XH_WANT_CALLS | XH_WANT_RECURSION_STATS));
   clock_change clock = inputs_clock(&analysis->inputs, pass->input);
   const possible_stage before_plugins[] = {
       {stage_read, IN_ORDER, .is_needed = true},
-      {stage_decode, IN_ANY_ORDER, .is_needed = true},
+      {stage_decode, source->decode ? IN_ORDER_ON_REQUEST : IN_ANY_ORDER, .is_needed = true},
       {stage_keep_threads, IN_ORDER, has_records && filter_has_threads(analysis->lens.filter)},
+      {stage_pair_locally, IN_ANY_ORDER, pairs_locally},
       {stage_pair, IN_ORDER, has_records && needs_calls},
+      {stage_place_calls, IN_ANY_ORDER, pairs_locally},
       {stage_reframe, IN_ORDER, has_records && pass->is_reframed},
       {stage_keep_values, IN_ORDER, has_records && anyone(plan, false, wants_call_values)},
       {stage_take_samples, IN_ORDER, has_samples},

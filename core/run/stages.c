@@ -73,11 +73,25 @@ bool stage_keep_threads(void *context, struct piece *piece, failure *error) {
   return true;
 }
 
+bool stage_pair_locally(void *context, struct piece *piece, failure *error) {
+  local_pairer *local = &((struct pass *)context)->local_pairers[piece->worker];
+  return local_pair(local, &piece->records, &piece->calls, error);
+}
+
+bool stage_place_calls(void *context, struct piece *piece, failure *error) {
+  local_pairer *local = &((struct pass *)context)->local_pairers[piece->worker];
+  return local_place_calls(local, &piece->calls) || fail_memory(error);
+}
+
 bool stage_pair(void *context, struct piece *piece, failure *error) {
   struct pass *pass = context;
   paired out = {&piece->calls, pass->keeps_balanced ? &piece->balanced : NULL};
-  if (!pairer_take(&pass->pairer, &piece->records, out, error) ||
-      (piece->is_last && pass->takers && !pairer_end_input(&pass->pairer, out, error)))
+  record_list rest = piece->records;
+  if (!local_join(&pass->local_pairers[piece->worker], &pass->pairer, &rest, &piece->calls,
+                  error) ||
+      !pairer_take(&pass->pairer, &rest, out, error) ||
+      (piece->is_last && pass->takers && !pairer_end_input(&pass->pairer, out, error)) ||
+      (watch_wants_calls(&pass->watch) && !stage_place_calls(pass, piece, error)))
     return false;
   if (!pass->is_reframed)
     pass->analysis->inputs.trace.calls += piece->calls.count;
@@ -91,10 +105,18 @@ bool stage_pair_again(void *context, struct piece *piece, failure *error) {
   return pairer_take(&pass->second_pairer, &piece->records, (paired){&piece->calls, NULL}, error);
 }
 
+static bool take_names(const struct pass *pass, const struct piece *piece, failure *error) {
+  for (size_t i = 0; i < piece->namings.count; i++)
+    if (!inputs_take_name(&pass->analysis->inputs, pass->input, piece->namings.items[i], error))
+      return false;
+  return true;
+}
+
 bool stage_reframe(void *context, struct piece *piece, failure *error) {
   struct pass *pass = context;
   piece->records.count = 0;
-  if (!reframer_take(&pass->reframer, piece, error) || !stage_pair_again(pass, piece, error))
+  if (!take_names(pass, piece, error) || !reframer_take(&pass->reframer, piece, error) ||
+      !stage_pair_again(pass, piece, error))
     return false;
   piece->balanced.count = 0;
   pass->analysis->inputs.trace.calls += piece->calls.count;
@@ -141,7 +163,8 @@ bool stage_count_tree(void *context, struct piece *piece, failure *error) {
 }
 
 bool stage_take_samples(void *context, struct piece *piece, failure *error) {
-  return samples_take(&((struct pass *)context)->samples, piece, error);
+  struct pass *pass = context;
+  return take_names(pass, piece, error) && samples_take(&pass->samples, piece, error);
 }
 
 bool stage_count_ranges(void *context, struct piece *piece, failure *error) {

@@ -4,6 +4,7 @@
 #define RUN_STAGES_H
 
 #include "accountant/call_values.h"
+#include "accountant/local_pairing.h"
 #include "accountant/reframing.h"
 #include "accountant/samples.h"
 #include "accountant/watch.h"
@@ -21,6 +22,7 @@ struct pass {
   bool is_reframed; /* by the lens or the window, which work on balanced records */
   bool keeps_balanced;
   struct pairer pairer;
+  local_pairer *local_pairers; /* one for each worker */
   struct pairer second_pairer; /* for records that are balanced already */
   struct reframer reframer;
   value_keeper values;
@@ -45,7 +47,10 @@ typedef struct delivery {
 bool stage_read(void *context, struct piece *piece, failure *error);
 /* Also notes the piece's first and last time. */
 bool stage_decode(void *context, struct piece *piece, failure *error);
+bool stage_pair_locally(void *context, struct piece *piece, failure *error);
+/* Pairs what that has left, which without it is all. */
 bool stage_pair(void *context, struct piece *piece, failure *error);
+bool stage_place_calls(void *context, struct piece *piece, failure *error);
 bool stage_keep_threads(void *context, struct piece *piece, failure *error);
 /* Afterwards `records` is balanced, and serves for both forms. */
 bool stage_reframe(void *context, struct piece *piece, failure *error);

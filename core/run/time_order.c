@@ -1,6 +1,6 @@
 #include "run/time_order.h"
 
-#include "accountant/packed_values.h"
+#include "accountant/packed_details.h"
 #include "base/descriptor.h"
 #include "base/scratch.h"
 
@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 // Most records pack into one word, as steps from the thread's record before. Any other is the word
-// ESCAPE, the whole record, and its detail's sizes, arguments, data and values.
+// ESCAPE, the whole record, and its detail.
 enum { TIME_BITS = 24, FUNCTION_BITS = 22, PLACE_BITS = 15, KIND_BITS = 2 };
 enum {
   FUNCTION_AT = TIME_BITS,
@@ -32,8 +32,8 @@ typedef struct lane {
   XH_VECTOR(block) blocks;
   size_t next_word;
   size_t next_block;
-  xh_detail detail;              // of `record`, pointing into `words`
-  const uint64_t *packed_values; // likewise
+  xh_detail detail; // of `record`, pointing into `words`
+  size_t detail_words;
 } lane;
 
 typedef struct head {
@@ -44,7 +44,6 @@ typedef struct head {
 struct time_order {
   XH_VECTOR(lane) lanes; // by thread
   XH_VECTOR(head) heap;
-  value_vector values; // of the record being passed on
   int descriptor;
   uint64_t file_size;
   bool is_merging;
@@ -68,7 +67,6 @@ void time_order_destroy(time_order *order) {
     close(order->descriptor);
   free(order->lanes.items);
   free(order->heap.items);
-  free(order->values.items);
   free(order);
 }
 
@@ -84,23 +82,10 @@ static bool spill(time_order *order, lane *thread, failure *error) {
 }
 
 static bool pack_whole(lane *thread, const xh_record *record, const struct piece *piece) {
-  if (!XH_PUSH(thread->words, ESCAPE) || !words_put_bytes(&thread->words, record, sizeof *record))
-    return false;
-  if (!record->detail)
-    return true;
-  const xh_detail *detail = &piece->details.items[record->detail - 1];
-  size_t start = thread->words.count;
-  bool is_packed =
-      XH_PUSH(thread->words, xh_pair_key(detail->arguments.count, detail->data_size)) &&
-      XH_PUSH(thread->words, 0) &&
-      words_put_bytes(&thread->words, detail->arguments.items,
-                      detail->arguments.count * sizeof(uint64_t)) &&
-      words_put_bytes(&thread->words, detail->data, detail->data_size) &&
-      values_pack(&thread->words, detail->values);
-  if (is_packed)
-    thread->words.items[start + 1] =
-        xh_pair_key((uint32_t)(thread->words.count - start), detail->event_type);
-  return is_packed;
+  return XH_PUSH(thread->words, ESCAPE) &&
+         words_put_bytes(&thread->words, record, sizeof *record) &&
+         (!record->detail ||
+          detail_pack(&thread->words, &piece->details.items[record->detail - 1]));
 }
 
 static inline bool pack(lane *thread, const xh_record *record, const struct piece *piece) {
@@ -138,20 +123,12 @@ bool time_order_add(time_order *order, const struct piece *piece, const record_l
 }
 
 static void unpack_whole(lane *thread) {
-  const uint64_t *words = thread->words.items + thread->next_word;
+  uint64_t *words = thread->words.items + thread->next_word;
   memcpy(&thread->record, words, sizeof thread->record);
   words += RECORD_WORDS;
-  if (thread->record.detail) {
-    size_t arguments = words[0] >> 32;
-    thread->detail = (xh_detail){xh_array_of(words + 2, arguments, sizeof *words),
-                                 (const uint8_t *)(words + 2 + arguments),
-                                 (uint32_t)words[0],
-                                 (uint32_t)words[1],
-                                 {0}};
-    thread->packed_values = words + 2 + arguments + words_for(thread->detail.data_size);
-    words += words[1] >> 32;
-  }
-  thread->next_word = (size_t)(words - thread->words.items);
+  thread->detail_words =
+      thread->record.detail ? (size_t)(detail_unpack(words, &thread->detail) - words) : 0;
+  thread->next_word += RECORD_WORDS + thread->detail_words;
 }
 
 static inline uint64_t field(uint64_t word, unsigned at, unsigned bits) {
@@ -235,12 +212,7 @@ bool time_order_next(time_order *order, struct piece *piece, failure *error) {
     xh_record *record = &piece->records.items[count++];
     *record = thread->record;
     if (record->detail) {
-      order->values.count = 0;
-      const uint64_t *end = values_unpack(thread->packed_values, &order->values);
-      if (!end)
-        return fail_memory(error);
-      thread->detail.values = XH_VIEW(order->values);
-      bytes += (size_t)((const char *)end - (const char *)thread->detail.arguments.items);
+      bytes += thread->detail_words * sizeof(uint64_t);
       if (!(record->detail = piece_add_detail(piece, thread->detail)))
         return fail_memory(error);
     }

@@ -1,35 +1,33 @@
-// The source for XRay's flight data recorder logs.
-#include "base/bytes.h"
-#include "base/limits.h"
-#include "xray/fdr_buffers.h"
-#include "xray/ids.h"
+/* The source for XRay's flight data recorder logs. Each buffer is dealt out to the workers in
+ * stretches. Times in it are steps from the record before, so a worker that begins in the middle
+ * guesses that function records follow, and decodes them from time 0. In its turn it learns where
+ * the stretch before it ended, and takes in order whatever the guess did not cover. */
+#include "xray/advice.h"
+#include "xray/fdr_decoder.h"
 
 #include <inttypes.h>
+#include <stdatomic.h>
 #include <xhost/kit/feed.h>
-
-// A batch ends early once its arguments and payloads take this much.
-enum { BATCH_DETAIL_BYTES = 1 << 20 };
+#include <xhost/kit/units.h>
 
 typedef struct fdr_source {
-  fdr_cursor cursor;
+  uint64_t stretch_size;
+  fdr_cursor cursor; // to find the buffers
+  xray_indexes indexes;
   fdr_buffers buffers;
   bool has_buffers;
   size_t next_buffer;
-  const fdr_buffer *buffer; // the one being read, or NULL
-  fdr_kind previous;
-  uint32_t thread; // XH_NONE until the buffer's first CPU record
-  uint16_t cpu;
-  uint64_t time;
-  uint64_t typed_events;
-  xray_ids ids;
-  XH_VECTOR(uint64_t) arguments;
+  uint64_t dealt;       // how many bytes of that one
+  fdr_position reached; // by the last stretch that had its turn
+  uint64_t reached_offset;
+  _Atomic uint64_t typed_events;
 } fdr_source;
 
-typedef struct batch {
-  xh_record *records;
-  uint32_t count;
-  size_t detail_bytes;
-} batch;
+typedef struct fdr_worker {
+  fdr_decoder decoder; // its `buffer` is NULL if there is no stretch
+  uint64_t start;
+  uint64_t stop;
+} fdr_worker;
 
 static int32_t fdr_probe(const xh_probe *probe) {
   xray_header header;
@@ -43,6 +41,7 @@ static int32_t fdr_probe(const xh_probe *probe) {
 static int32_t fdr_open(void *state, const xh_feed *feed, xh_format *format) {
   fdr_source *source = state;
   source->cursor.feed = feed;
+  xray_indexes_init(&source->indexes);
   if (!xray_header_parse(feed->probe, &source->cursor.header))
     return xh_feed_fail(feed, 0, "this is no FDR log");
   xray_header_describe(&source->cursor.header, feed, format);
@@ -62,197 +61,116 @@ static int compare_ages(const void *left_item, const void *right_item) {
   return XH_COMPARE(left->start, right->start);
 }
 
-// The hot loop, compiled once for each byte order. It stops before any other kind of record.
-__attribute__((always_inline)) static inline size_t
-decode_functions(fdr_source *source, xh_record *restrict records, size_t most, bool is_big_endian) {
-  const fdr_cursor *cursor = &source->cursor;
-  const uint8_t *bytes = cursor->window.bytes.items + (cursor->offset - cursor->window.start);
-  // Copying the fields behind `function` from here takes two stores, not five.
-  enum { REST = offsetof(xh_record, thread) };
-  xh_record models[XH_RECORD_ENTRY_WITH_ARGUMENTS + 1];
-  for (uint8_t kind = 0; kind <= XH_RECORD_ENTRY_WITH_ARGUMENTS; kind++)
-    models[kind] = (xh_record){.thread = source->thread, .cpu = source->cpu, .kind = kind};
-  uint64_t time = source->time, place = cursor->offset;
-  xh_record *record = records;
-  for (; record < records + most; record++, bytes += FDR_FUNCTION_SIZE) {
-    uint32_t word = load_u32(bytes, is_big_endian);
-    if (!fdr_is_function(word, is_big_endian))
-      break;
-    int32_t id = (int32_t)fdr_function_id(word, is_big_endian);
-    time += load_u32(bytes + 4, is_big_endian);
-    record->time = time;
-    record->place = place;
-    place += FDR_FUNCTION_SIZE;
-    memcpy((char *)record + REST, (char *)&models[fdr_function_kind(word, is_big_endian)] + REST,
-           sizeof *record - REST);
-    record->function = xray_function_index(&source->ids, cursor->feed, id);
-  }
-  source->time = time;
-  return (size_t)(record - records);
-}
-
-// Takes the function records that come next, as far as the window holds them.
-__attribute__((noinline)) static void add_run(fdr_source *source, batch *into) {
-  fdr_cursor *cursor = &source->cursor;
-  uint64_t size = byte_window_holds(&cursor->window, cursor->offset);
-  if (size > cursor->end - cursor->offset)
-    size = cursor->end - cursor->offset;
-  size_t most = (size_t)size / FDR_FUNCTION_SIZE;
-  if (most > XH_BATCH_SIZE - into->count)
-    most = XH_BATCH_SIZE - into->count;
-  if (most == 0)
-    return;
-  xh_record *records = into->records + into->count;
-  size_t count = cursor->header.is_big_endian ? decode_functions(source, records, most, true)
-                                              : decode_functions(source, records, most, false);
-  cursor->offset += count * FDR_FUNCTION_SIZE;
-  into->count += (uint32_t)count;
-}
-
-static xh_record *add_record(fdr_source *source, batch *into, const fdr_record *stored) {
-  source->time += (uint64_t)stored->delta;
-  xh_record *record = &into->records[into->count++];
-  *record = (xh_record){
-      .time = source->time, .place = stored->place, .thread = source->thread, .cpu = source->cpu};
-  return record;
-}
-
-static void add_function(fdr_source *source, batch *into, const fdr_record *stored) {
-  xh_record *record = add_record(source, into, stored);
-  record->kind = stored->function_kind;
-  record->function = xray_function_index(&source->ids, source->cursor.feed, (int32_t)stored->id);
-  add_run(source, into);
-}
-
-static void add_event(fdr_source *source, batch *into, const fdr_record *stored) {
-  const xh_feed *feed = source->cursor.feed;
-  bool is_typed = stored->kind == FDR_TYPED_EVENT;
-  xh_record *record = add_record(source, into, stored);
-  record->kind = is_typed ? XH_RECORD_TYPED_EVENT : XH_RECORD_CUSTOM_EVENT;
-  if (!is_typed && source->cursor.header.version < 5)
-    record->time = stored->value;
-  if (!is_typed && source->cursor.header.version == 4)
-    record->cpu = stored->cpu;
-  xh_detail detail = {
-      .data = stored->payload, .data_size = stored->payload_size, .event_type = stored->event_type};
-  record->detail = feed->add_detail(feed, &detail, sizeof detail);
-  into->detail_bytes += stored->payload_size;
-  source->typed_events += is_typed;
-}
-
-// Gives the batch's last record this argument, and those that follow it.
-static int32_t add_arguments(fdr_source *source, batch *into, fdr_record stored) {
-  fdr_cursor *cursor = &source->cursor;
-  const xh_feed *feed = cursor->feed;
-  source->arguments.count = 0;
-  do {
-    if (source->arguments.count == MAX_DETAIL_BYTES / sizeof stored.value)
-      return xh_feed_fail(feed, stored.place, "a call has more than the limit of %zu arguments",
-                          source->arguments.count);
-    if (!XH_PUSH(source->arguments, stored.value))
-      return xh_feed_out_of_memory(feed);
-  } while (fdr_cursor_peek(cursor) == FDR_ARGUMENT &&
-           fdr_cursor_next(cursor, &stored) == FDR_GOT_RECORD);
-  xh_record *record = &into->records[into->count - 1];
-  xh_detail detail = {.arguments = XH_VIEW(source->arguments)};
-  record->detail = feed->add_detail(feed, &detail, sizeof detail);
-  if (record->kind == XH_RECORD_ENTRY)
-    record->kind = XH_RECORD_ENTRY_WITH_ARGUMENTS;
-  into->detail_bytes += source->arguments.count * sizeof stored.value;
-  return XH_OK;
-}
-
-static void move_to_cpu(fdr_source *source, const fdr_record *stored) {
-  const xh_feed *feed = source->cursor.feed;
-  if (source->thread == XH_NONE)
-    source->thread = feed->thread(feed, source->buffer->process_id, source->buffer->thread_id);
-  source->cpu = stored->cpu;
-  source->time = stored->value;
-}
-
-// Damage costs the rest of its buffer, since times are relative and nothing marks a record's start.
-static int32_t take_record(fdr_source *source, batch *into) {
-  fdr_cursor *cursor = &source->cursor;
-  fdr_record stored;
-  fdr_step step = fdr_cursor_next(cursor, &stored);
-  if (step == FDR_FAILED)
-    return XH_FAILED;
-  if (step == FDR_GOT_RECORD && !fdr_may_follow(source->previous, stored.kind)) {
-    cursor->offset = stored.place;
-    step = FDR_GARBAGE;
-  }
-  if (step != FDR_GOT_RECORD) {
-    fdr_buffer_count_loss(source->buffer, cursor, step);
-    source->buffer = NULL;
-    return XH_OK;
-  }
-  source->previous = stored.kind;
-  if (stored.kind == FDR_FUNCTION)
-    add_function(source, into, &stored);
-  else if (stored.kind == FDR_ARGUMENT)
-    return add_arguments(source, into, stored);
-  else if (stored.kind == FDR_CUSTOM_EVENT || stored.kind == FDR_TYPED_EVENT)
-    add_event(source, into, &stored);
-  else if (stored.kind == FDR_CPU)
-    move_to_cpu(source, &stored);
-  else if (stored.kind == FDR_WRAP)
-    source->time = stored.value;
-  return XH_OK;
-}
-
-static int32_t enter_next_buffer(fdr_source *source) {
-  if (source->next_buffer == source->buffers.count)
-    return XH_DONE;
-  source->buffer = &source->buffers.items[source->next_buffer++];
-  source->previous = FDR_NOTHING;
-  source->thread = XH_NONE;
-  fdr_cursor_enter(&source->cursor, source->buffer);
-  return XH_OK;
-}
-
-// A batch never ends between a function record and its arguments.
-static bool is_finished(fdr_source *source, const batch *into) {
-  if (into->count < XH_BATCH_SIZE && into->detail_bytes < BATCH_DETAIL_BYTES)
-    return false;
-  return !source->buffer || fdr_cursor_peek(&source->cursor) != FDR_ARGUMENT;
-}
-
-// Whole records that go missing leave no trace, so this cannot be counted as a repair.
-static void warn_of_typed_events(const fdr_source *source, const xh_feed *feed) {
-  if (source->typed_events)
-    xh_feed_report(feed, XH_WARNING, XH_NO_PLACE,
-                   "for each typed event (%" PRIu64 " here) the XRay runtime cuts 16 bytes off the "
-                   "end of a buffer, so records may be missing; custom events lose nothing",
-                   source->typed_events);
-}
-
 static int32_t fdr_read(void *state, const xh_feed *feed) {
   fdr_source *source = state;
+  fdr_worker *worker = feed->worker;
   if (!source->has_buffers) {
     if (!fdr_buffers_find(&source->buffers, &source->cursor))
       return XH_FAILED;
     XH_SORT(source->buffers, compare_ages);
     source->has_buffers = true;
   }
-  batch into = {.records = feed->reserve(feed, XH_BATCH_SIZE, sizeof(xh_record))};
-  if (!into.records)
+  if (source->buffers.count == 0)
+    return XH_DONE;
+  const fdr_buffer *buffer = worker->decoder.buffer = &source->buffers.items[source->next_buffer];
+  worker->start = buffer->start + source->dealt;
+  worker->stop = xh_least(worker->start + source->stretch_size, buffer->end);
+  source->dealt = worker->stop == buffer->end ? 0 : worker->stop - buffer->start;
+  source->next_buffer += source->dealt == 0;
+  return source->next_buffer == source->buffers.count ? XH_DONE : XH_OK;
+}
+
+// Reads the stretch, and enough to see whether arguments follow it.
+static bool load_stretch(fdr_source *source, fdr_worker *worker, const xh_feed *feed) {
+  fdr_decoder *decoder = &worker->decoder;
+  fdr_cursor *cursor = &decoder->cursor;
+  *cursor = (fdr_cursor){feed, source->cursor.header, cursor->window, worker->start,
+                         decoder->buffer->end};
+  decoder->ids.shared = &source->indexes;
+  decoder->at = (fdr_position){.previous = FDR_NOTHING, .thread = XH_NONE};
+  decoder->count = 0;
+  decoder->typed_events = 0;
+  decoder->records = feed->reserve(
+      feed, (uint32_t)((worker->stop - worker->start) / FDR_FUNCTION_SIZE + 1), sizeof(xh_record));
+  uint64_t end = xh_least(worker->stop + FDR_METADATA_SIZE, cursor->end);
+  return decoder->records &&
+         (end == worker->start ||
+          byte_window_view(&cursor->window, feed, worker->start, end - worker->start, end));
+}
+
+// Returns how many records were guessed rightly. They still lack what `before` has.
+static uint32_t guess_and_take_turn(const fdr_source *source, fdr_worker *worker,
+                                    fdr_position *before) {
+  fdr_decoder *decoder = &worker->decoder;
+  fdr_decode_run(decoder, worker->stop);
+  decoder->cursor.feed->take_turn(decoder->cursor.feed);
+  *before = source->reached;
+  uint64_t elapsed = decoder->at.time;
+  decoder->at = *before;
+  if (decoder->count && source->reached_offset == worker->start && !before->is_over &&
+      fdr_may_follow(before->previous, FDR_FUNCTION)) {
+    decoder->at.time += elapsed;
+    decoder->at.previous = FDR_FUNCTION;
+  } else {
+    decoder->cursor.offset = source->reached_offset;
+    decoder->count = 0;
+  }
+  return decoder->count;
+}
+
+static int32_t decode_stretch(void *state, const xh_feed *feed) {
+  fdr_source *source = state;
+  fdr_worker *worker = feed->worker;
+  fdr_decoder *decoder = &worker->decoder;
+  if (!decoder->buffer)
+    return XH_OK;
+  if (!load_stretch(source, worker, feed))
     return XH_FAILED;
-  int32_t status = XH_OK;
-  while (status == XH_OK && !is_finished(source, &into))
-    status = source->buffer ? take_record(source, &into) : enter_next_buffer(source);
-  feed->commit(feed, into.count);
-  if (status == XH_DONE)
-    warn_of_typed_events(source, feed);
-  return status;
+  fdr_position before = decoder->at;
+  uint32_t guessed =
+      worker->start == decoder->buffer->start ? 0 : guess_and_take_turn(source, worker, &before);
+  bool is_decoded = fdr_decode(decoder, worker->stop);
+  feed->take_turn(feed);
+  source->reached = decoder->at;
+  source->reached_offset = decoder->cursor.offset;
+  feed->end_turn(feed);
+  for (xh_record *record = decoder->records; record < decoder->records + guessed; record++) {
+    record->time += before.time;
+    record->thread = before.thread;
+    record->cpu = before.cpu;
+  }
+  feed->commit(feed, decoder->count);
+  if (decoder->typed_events)
+    source->typed_events += decoder->typed_events;
+  return is_decoded ? XH_OK : XH_FAILED;
+}
+
+// Whole records that go missing leave no trace, so this cannot be counted as a repair.
+static void fdr_review(void *state, const xh_feed *feed, const xh_review *review) {
+  uint64_t typed_events = ((fdr_source *)state)->typed_events;
+  if (typed_events)
+    xh_feed_report(feed, XH_WARNING, XH_NO_PLACE,
+                   "for each typed event (%" PRIu64 " here) the XRay runtime cuts 16 bytes off the "
+                   "end of a buffer, so records may be missing; custom events lose nothing",
+                   typed_events);
+  xray_review(state, feed, review);
+}
+
+static void close_worker(void *state, void *worker) {
+  (void)state;
+  fdr_decoder_deinit(&((fdr_worker *)worker)->decoder);
 }
 
 static void fdr_close(void *state) {
   fdr_source *source = state;
   byte_window_deinit(&source->cursor.window);
+  xray_indexes_deinit(&source->indexes);
   free(source->buffers.items);
-  free(source->arguments.items);
-  xray_ids_deinit(&source->ids);
 }
+
+static const xh_option options[] = {
+    {XH_OPTION("xray-piece-bytes", XH_INTEGER, fdr_source, stretch_size), .initial = "32K",
+     .minimum = 1, .maximum = 1 << 24, .flags = XH_OPTION_HIDDEN}};
 
 const xh_source xray_fdr_source = {
     .head = XH_SOURCE_HEAD("xray-fdr", fdr_source, "XRay flight data recorder logs"),
@@ -260,4 +178,9 @@ const xh_source xray_fdr_source = {
     .open = fdr_open,
     .read = fdr_read,
     .close = fdr_close,
+    .options = XH_ARRAY(options),
+    .worker_size = sizeof(fdr_worker),
+    .decode = decode_stretch,
+    .close_worker = close_worker,
+    .review = fdr_review,
 };

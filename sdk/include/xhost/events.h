@@ -20,13 +20,14 @@
 
 /* Flags of calls. An exit record that was supplied in place of a missing one has one of the first
  * three too, and so has an entry that was supplied at the start of the time window. */
-#define XH_CALL_UNWOUND 0x01u  /* it had no exit, and ended with a caller */
-#define XH_CALL_OPEN 0x02u     /* it was running at its thread's last record, and ends there */
-#define XH_CALL_CLIPPED 0x04u  /* it reaches out of the time window, and was cut to fit */
-#define XH_CALL_NESTED 0x08u   /* its function was already on the stack */
-#define XH_CALL_RECURSES 0x10u /* its function was entered again before it ended */
-#define XH_CALL_LEAF 0x20u     /* it called nothing */
-#define XH_CALL_NEGATIVE 0x40u /* it ended before it began, so its duration is 0 */
+#define XH_CALL_UNWOUND 0x01u   /* it had no exit, and ended with a caller */
+#define XH_CALL_OPEN 0x02u      /* it was running at its thread's last record, and ends there */
+#define XH_CALL_CLIPPED 0x04u   /* it reaches out of the time window, and was cut to fit */
+#define XH_CALL_NESTED 0x08u    /* its function was already on the stack */
+#define XH_CALL_RECURSES 0x10u  /* its function was entered again before it ended */
+#define XH_CALL_LEAF 0x20u      /* it called nothing */
+#define XH_CALL_NEGATIVE 0x40u  /* it ended before it began, so its duration is 0 */
+#define XH_CALL_TAIL_EXIT 0x80u /* it ended with a jump to another function */
 /* The duration of such a call is no latency: it counts in trees, but not in stats. */
 #define XH_CALL_PARTIAL (XH_CALL_OPEN | XH_CALL_CLIPPED)
 

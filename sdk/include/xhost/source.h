@@ -23,10 +23,11 @@ XH_BEGIN_C
 #define XH_PROBE_SURE 100 /* no other source need be asked */
 
 #define XH_PROBE_DIRECTORY 0x1u
+#define XH_PROBE_SEEKABLE 0x2u /* `read_at` and `length` need no temporary file */
 
 typedef struct xh_probe {
   uint32_t size;
-  uint32_t flags;     /* XH_PROBE_DIRECTORY */
+  uint32_t flags;     /* XH_PROBE_DIRECTORY, XH_PROBE_SEEKABLE */
   uint32_t head_size; /* 65536, unless the input is shorter or live; 0 for a directory */
   uint32_t reserved;
   const uint8_t *head; /* the first bytes, after gzip or zstd is undone; a NUL follows them */
@@ -52,6 +53,7 @@ typedef struct xh_format {
 #define XH_FEED_CALLERS 0x2u     /* xh_sample.chain */
 #define XH_FEED_SPARE_CORE 0x4u  /* the run has several workers, so a thread of its own may help */
 #define XH_FEED_EARLY_NAMES 0x8u /* the names of threads and processes, before their records */
+#define XH_FEED_INLINED 0x10u    /* in xh_sample.frames, one for each inlined function */
 
 #define XH_FILE_CODE 0u  /* the file that was run */
 #define XH_FILE_DEBUG 1u /* its separate debug file */
@@ -185,6 +187,12 @@ struct xh_feed {
   /* As `read`, but from a pipe that a plugin follows live it takes only what has arrived. So only 0
    * means the end. */
   int64_t (*read_some)(const xh_feed *feed, void *buffer, uint64_t size);
+
+  /* For a part of `decode` that depends on earlier input. `take_turn` waits until each earlier
+   * `decode` has ended its turn or returned, and no later one gets its turn before `end_turn` or
+   * the return. There is one turn for each `decode`; outside it these do nothing. */
+  void (*take_turn)(const xh_feed *feed);
+  void (*end_turn)(const xh_feed *feed);
 };
 
 typedef struct xh_source {

@@ -58,7 +58,11 @@ typedef struct xh_metric {
 #define XH_FORMAT_NAMED_FRAMES 0x8u      /* its samples have `frames`, and so imply no ranges */
 #define XH_FORMAT_NO_TIMES 0x10u         /* its samples do not say when they were taken */
 #define XH_FORMAT_SHORT_OBJECT_IDS 0x20u /* its XRay ids tell only 16 objects apart */
-#define XH_FORMAT_PIPE 0x40u /* set by the host: it arrives through a pipe, perhaps slowly */
+#define XH_FORMAT_PIPE 0x40u       /* set by the host: it arrives through a pipe, perhaps slowly */
+#define XH_FORMAT_COMPRESSED 0x80u /* likewise: its places count in the unpacked bytes */
+/* It has records that are slow to decode. The host may then read several such inputs at once, each
+ * on a thread of its own. Indexes that the source gets mean something to that source alone. */
+#define XH_FORMAT_SIDE_BY_SIDE 0x100u
 
 typedef struct xh_input {
   uint64_t frequency;  /* its own ticks per second, or --frequency; 0 if unknown */
