@@ -56,6 +56,18 @@ static xh_array inline_stack(const xh_host *host, uint32_t in_module, uint64_t a
   return symbols_inline_stack(symbols_of(host), in_module, address, end);
 }
 
+static xh_array section(const xh_host *host, uint32_t of_module, const char *section_name) {
+  return symbols_section(symbols_of(host), of_module, section_name);
+}
+
+static const char *module_file(const xh_host *host, uint32_t of_module, uint32_t which) {
+  return symbols_module_file(symbols_of(host), of_module, which);
+}
+
+static const char *why_no_lines(const xh_host *host, uint32_t of_module) {
+  return symbols_why_no_lines(symbols_of(host), of_module);
+}
+
 const xh_symbols_service symbols_service = {.size = sizeof symbols_service,
                                             .function_limit = function_limit,
                                             .function = function,
@@ -68,4 +80,7 @@ const xh_symbols_service symbols_service = {.size = sizeof symbols_service,
                                             .code_symbols = code_symbols,
                                             .find_symbol = find_symbol,
                                             .function_at = function_at,
-                                            .inline_stack = inline_stack};
+                                            .inline_stack = inline_stack,
+                                            .section = section,
+                                            .module_file = module_file,
+                                            .why_no_lines = why_no_lines};

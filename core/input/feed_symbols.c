@@ -52,6 +52,12 @@ static int32_t find_symbol(const xh_feed *feed, uint32_t in_module, const char *
   return symbols_find_symbol(set_of(feed)->symbols, in_module, symbol, address) ? XH_OK : XH_FAILED;
 }
 
+static uint32_t listed_module(const xh_feed *feed, const char *name, xh_array symbols) {
+  uint32_t index;
+  IN_INPUT(feed, index = symbols_listed_module(set_of(feed)->symbols, name, symbols, error));
+  return index;
+}
+
 void feed_offer_symbols(xh_feed *feed) {
   feed->xray_function = xray_function;
   feed->named_function = named_function;
@@ -61,4 +67,5 @@ void feed_offer_symbols(xh_feed *feed) {
   feed->locate = locate;
   feed->module_file = module_file;
   feed->find_symbol = find_symbol;
+  feed->listed_module = listed_module;
 }

@@ -7,14 +7,16 @@
 
 typedef struct debug_info debug_info;
 
-/* NULL if the file has none, or after a warning that says why it cannot be read. */
+/* NULL if the file has none. What cannot be read, now or later, is warned of once. */
 debug_info *debug_info_open(const elf_file *file);
 void debug_info_close(debug_info *debug);
 
 /* The line of the function that occupies the addresses from `start` up to `end`. */
 bool debug_info_function_line(debug_info *debug, uint64_t start, uint64_t end,
                               xh_source_line *line);
-/* As xh_symbols_service.inline_stack. */
+/* As xh_symbols_service.why_no_lines. */
+const char *debug_info_fault(const debug_info *debug);
+/* As xh_symbols_service.inline_stack, but the array lasts until the debug data is closed. */
 xh_array debug_info_inline_stack(debug_info *debug, uint64_t address, uint64_t *end);
 
 #endif

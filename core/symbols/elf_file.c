@@ -1,12 +1,14 @@
 #include "symbols/elf_file.h"
 
 #include "base/read_files.h"
+
 #include <ctype.h>
 #include <elfutils/libdwelf.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <pthread.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -36,7 +38,7 @@ static bool map_file(elf_file *file, failure *error) {
   return (is_mapped && gelf_getehdr(file->elf, &file->header)) || fail_damaged(file, error);
 }
 
-static const char *section_name(const elf_file *file, const GElf_Shdr *header) {
+const char *elf_file_section_name(const elf_file *file, const GElf_Shdr *header) {
   size_t names;
   const char *name = elf_getshdrstrndx(file->elf, &names) == 0
                          ? elf_strptr(file->elf, names, header->sh_name)
@@ -71,13 +73,17 @@ static bool read_sections(elf_file *file, failure *error) {
     return fail_memory(error);
   uint64_t next_address = 0;
   bool has_code = false;
+  // The kernel loads a module's start-up code apart from the rest, and then drops it.
+  bool is_kernel_module = file->header.e_type == ET_REL && elf_file_section(file, ".modinfo", NULL);
   for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
     GElf_Shdr header;
     if (!gelf_getshdr(section, &header))
       return fail_damaged(file, error);
     if (!(header.sh_flags & SHF_EXECINSTR) || header.sh_size == 0)
       continue;
-    xh_extent place = {header.sh_addr, header.sh_size, section_name(file, &header), NULL};
+    xh_extent place = {header.sh_addr, header.sh_size, elf_file_section_name(file, &header), NULL};
+    if (is_kernel_module && strncmp(place.name, ".init", strlen(".init")) == 0)
+      continue;
     if (file->header.e_type == ET_REL)
       place.address = align_up(next_address, header.sh_addralign);
     next_address = place.address + place.code_size;
@@ -120,6 +126,8 @@ static bool read_build_id(elf_file *file, failure *error) {
 
 elf_file *elf_file_open(const char *path, failure *error) {
   elf_file *file = calloc(1, sizeof *file);
+  if (file)
+    file->descriptor = -1;
   if (!file || !(file->path = strdup(path)))
     (void)fail_memory(error);
   else if (map_file(file, error) && check_overlap(file, error) && read_sections(file, error) &&
@@ -129,10 +137,23 @@ elf_file *elf_file_open(const char *path, failure *error) {
   return NULL;
 }
 
+elf_file *elf_file_try(const char *path_format, ...) {
+  char path[PATH_MAX];
+  va_list arguments;
+  va_start(arguments, path_format);
+  vsnprintf(path, sizeof path, path_format, arguments);
+  va_end(arguments);
+  failure ignored;
+  ignored.has_failed = true;
+  return elf_file_open(path, &ignored);
+}
+
 void elf_file_close(elf_file *file) {
   if (!file)
     return;
   elf_end(file->elf);
+  if (file->descriptor >= 0)
+    close(file->descriptor);
   free(file->path);
   free(file->build_id);
   free(file->sections.items);
@@ -145,7 +166,7 @@ Elf_Scn *elf_file_section(const elf_file *file, const char *name, Elf_Scn *after
   for (Elf_Scn *section = after; (section = elf_nextscn(file->elf, section));) {
     GElf_Shdr header;
     if (gelf_getshdr(section, &header) && header.sh_type != SHT_NOBITS &&
-        strcmp(section_name(file, &header), name) == 0)
+        strcmp(elf_file_section_name(file, &header), name) == 0)
       return section;
   }
   return NULL;
@@ -167,41 +188,6 @@ const xh_extent *elf_file_code_at(const elf_file *file, uint64_t address) {
 bool elf_file_has_dwarf(const elf_file *file) {
   return elf_file_section(file, ".debug_info", NULL) ||
          elf_file_section(file, ".zdebug_info", NULL);
-}
-
-elf_symbols elf_file_symbols(const elf_file *file, uint32_t type) {
-  elf_symbols table = {.file = file};
-  for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
-    GElf_Shdr header;
-    if (!gelf_getshdr(section, &header))
-      continue;
-    if (header.sh_type == SHT_SYMTAB_SHNDX && type == SHT_SYMTAB)
-      table.section_indexes = elf_getdata(section, NULL);
-    if (header.sh_type == type && (table.entries = elf_getdata(section, NULL))) {
-      size_t count = table.entries->d_size / gelf_fsize(file->elf, ELF_T_SYM, 1, EV_CURRENT);
-      table.count = count < INT_MAX ? (int)count : INT_MAX;
-      table.names = header.sh_link;
-    }
-  }
-  return table;
-}
-
-bool elf_symbols_get(const elf_symbols *table, int index, elf_symbol *symbol) {
-  const elf_file *file = table->file;
-  Elf32_Word section = 0;
-  if (!gelf_getsymshndx(table->entries, table->section_indexes, index, &symbol->entry, &section) ||
-      !(symbol->name = elf_strptr(file->elf, table->names, symbol->entry.st_name)))
-    return false;
-  if (symbol->entry.st_shndx != SHN_XINDEX)
-    section = symbol->entry.st_shndx < SHN_LORESERVE ? symbol->entry.st_shndx : 0;
-  bool is_code = section < file->section_places.count && file->section_places.items[section].name;
-  symbol->code_section = is_code ? &file->section_places.items[section] : NULL;
-  symbol->address = symbol->entry.st_value;
-  if (is_code && file->header.e_type == ET_REL)
-    symbol->address += symbol->code_section->address;
-  if (file->header.e_machine == EM_ARM && GELF_ST_TYPE(symbol->entry.st_info) == STT_FUNC)
-    symbol->address &= ~(uint64_t)1; // the mark of Thumb code
-  return true;
 }
 
 bool build_ids_agree(const char *left, const char *right) {

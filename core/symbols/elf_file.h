@@ -1,7 +1,8 @@
-/* An open ELF file: its identity, where its code lies, and its separate debug file. */
+/* An open ELF file: its identity, where its code lies, and its symbol tables. */
 #ifndef SYMBOLS_ELF_FILE_H
 #define SYMBOLS_ELF_FILE_H
 
+#include "base/arena.h"
 #include "base/failure.h"
 
 #include <gelf.h>
@@ -12,6 +13,7 @@ typedef struct elf_file {
   Elf *elf;
   GElf_Ehdr header;
   char *path;
+  int descriptor;                 /* that keeps `path` alive, for a file in memory; else -1 */
   char *build_id;                 /* lower-case hex, or NULL */
   bool is_debug_only;             /* its code was left out */
   XH_VECTOR(xh_extent) sections;  /* of code, by address */
@@ -23,13 +25,29 @@ typedef struct elf_file {
 
 /* Only a regular file is opened. */
 elf_file *elf_file_open(const char *path, failure *error);
+/* The same, for a file that may well be missing. */
+XH_PRINTF(1, 2) elf_file *elf_file_try(const char *path_format, ...);
+/* Of a copy of the bytes, which has a path too. */
+elf_file *elf_file_from_memory(const void *bytes, size_t size, failure *error);
+/* The file in its .gnu_debugdata, whose path is of no use. NULL also if there is none. */
+elf_file *elf_file_mini_debug_info(const elf_file *file, failure *error);
 void elf_file_close(elf_file *file);
+
+static inline bool elf_file_is_big_endian(const elf_file *file) {
+  return file->header.e_ident[EI_DATA] == ELFDATA2MSB;
+}
 
 /* The next section of this name, or the first if `after` is NULL. NULL if there is none. */
 Elf_Scn *elf_file_section(const elf_file *file, const char *name, Elf_Scn *after);
+/* Never NULL. */
+const char *elf_file_section_name(const elf_file *file, const GElf_Shdr *header);
+/* A section's bytes, unpacked if need be, perhaps into `kept`. NULL after a failure. */
+const Elf_Data *elf_section_unpack(Elf *elf, Elf_Scn *section, arena *kept, failure *error);
 /* The code section that holds an address, or NULL. */
 const xh_extent *elf_file_code_at(const elf_file *file, uint64_t address);
 bool elf_file_has_dwarf(const elf_file *file);
+/* Whether it exports an outdated version of a symbol, the one way to export a name twice. */
+bool elf_file_has_old_versions(const elf_file *file);
 
 /* A symbol table, with the table that holds its section indexes if they need over 16 bits. */
 typedef struct elf_symbols {
@@ -53,10 +71,5 @@ bool elf_symbols_get(const elf_symbols *table, int index, elf_symbol *symbol);
 
 /* Equal but for letter case and for zeros at the end, with which perf pads short ids. */
 bool build_ids_agree(const char *left, const char *right);
-
-/* Whether `debug` belongs to `file`, by build id or by the checksum in its .gnu_debuglink. */
-bool debug_file_fits(const elf_file *file, const elf_file *debug);
-/* Looks where GDB does on this machine. NULL if there is none. */
-elf_file *debug_file_find(const elf_file *file);
 
 #endif

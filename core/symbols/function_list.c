@@ -120,7 +120,7 @@ static bool lie_in_different_files(const module_list *modules, const xh_function
                                    const xh_function *known) {
   const module *left = module_list_at(modules, offered->module);
   const module *right = module_list_at(modules, known->module);
-  return left && right && strcmp(basename(left->facts.path), basename(right->facts.path)) != 0;
+  return left && right && left != right && strcmp(left->facts.name, right->facts.name) != 0;
 }
 
 static bool take_in(function_list *list, const module_list *modules, function_entry *entry,

@@ -38,42 +38,53 @@ static bool holds_debug_data_of(const elf_file *debug, const elf_file *file) {
          (debug->is_debug_only || elf_file_has_dwarf(debug)) && debug_file_fits(file, debug);
 }
 
+static void take_elf_facts(module *owner) {
+  const elf_file *file = owner->contents->file;
+  owner->facts.flags |= XH_MODULE_READABLE;
+  owner->facts.build_id = file->build_id;
+  owner->facts.path = file->path;
+  owner->facts.name = basename(file->path);
+}
+
+static void give_debug_file(contents *code, contents *debug) {
+  code->debug_file = debug->file;
+  debug->file = NULL;
+}
+
 // Gives the file to an earlier module of the same build, in whichever order the two were named.
-static module *pair_up(module_list *list, module *added) {
+static module *pair_up(module_list *list, contents *added) {
   for (size_t i = 0; added->file && i < list->all.count; i++) {
     module *earlier = list->all.items[i];
-    if (!earlier->file || earlier->debug_file)
+    contents *held = earlier->contents;
+    if (!held->file || held->debug_file)
       continue;
-    if (holds_debug_data_of(added->file, earlier->file)) {
-      earlier->debug_file = added->file;
-    } else if (holds_debug_data_of(earlier->file, added->file)) {
-      earlier->debug_file = earlier->file;
-      earlier->file = added->file;
-      earlier->facts.path = added->file->path;
-    } else {
-      continue;
+    if (holds_debug_data_of(added->file, held->file)) {
+      give_debug_file(held, added);
+      return earlier;
     }
-    added->file = NULL;
-    return earlier;
+    if (holds_debug_data_of(held->file, added->file)) {
+      give_debug_file(added, held);
+      earlier->contents = added;
+      take_elf_facts(earlier);
+      return earlier;
+    }
   }
   return NULL;
 }
 
 static module *add_file(module_list *list, const char *path, failure *error) {
-  module *earlier = find_same_file(list, path);
-  if (earlier)
-    return earlier;
-  module *added = calloc(1, sizeof *added);
-  if (!added) {
-    (void)fail_memory(error);
+  module *owner = find_same_file(list, path);
+  if (owner)
+    return owner;
+  contents *held = contents_read_given(path, list->places, error);
+  if (!held || !module_list_own(list, held, error))
     return NULL;
-  }
-  added->facts.flags = XH_MODULE_GIVEN;
-  if (!module_read_given(added, path, error) || (earlier = pair_up(list, added))) {
-    module_destroy(added);
-    return earlier;
-  }
-  return module_list_append(list, added, path, error) ? added : NULL;
+  if ((owner = pair_up(list, held)) || !(owner = module_list_append(list, path, held, error)))
+    return owner;
+  owner->facts.flags = XH_MODULE_GIVEN;
+  if (held->file)
+    take_elf_facts(owner);
+  return owner;
 }
 
 static bool claim(module_list *list, int object, module *owner, failure *error) {
@@ -95,14 +106,30 @@ static bool is_numbered(const module_list *list, const module *owner) {
   return false;
 }
 
+static bool add_argument(module_list *list, const char *argument, failure *error) {
+  int object;
+  const char *path;
+  struct stat status;
+  if (!split_argument(argument, &object, &path, error))
+    return false;
+  if (object == NO_OBJECT && stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+    return search_places_add_folder(&list->own_places, path, error);
+  module *owner = add_file(list, path, error);
+  return owner && (object == NO_OBJECT || claim(list, object, owner, error));
+}
+
+static bool check_symfs(const char *symfs, failure *error) {
+  struct stat status;
+  return !symfs || (stat(symfs, &status) == 0 && S_ISDIR(status.st_mode)) ||
+         fail(error, "--symfs %s: there is no such folder", symfs);
+}
+
 bool module_list_add_given(module_list *list, xh_array arguments, failure *error) {
+  list->places = &list->own_places;
+  if (!check_symfs(list->places->symfs, error))
+    return false;
   XH_EACH (xh_string, argument, arguments) {
-    int object;
-    const char *path;
-    module *owner;
-    if (!split_argument(*argument, &object, &path, error) ||
-        !(owner = add_file(list, path, error)) ||
-        (object != NO_OBJECT && !claim(list, object, owner, error)))
+    if (!add_argument(list, *argument, error))
       return false;
   }
   list->given_count = list->all.count;

@@ -1,7 +1,6 @@
 // Inline stacks. A unit's functions are listed once. The calls that were inlined into a function
 // are indexed when an address in it is first asked for.
 #include "base/limits.h"
-#include "base/message.h"
 #include "symbols/debug_units.h"
 
 #include <dwarf.h>
@@ -35,20 +34,23 @@ typedef struct walk_step {
   uint32_t scope;
 } walk_step;
 
-typedef XH_VECTOR(walk_step) walk;
+typedef struct walk {
+  debug_info *debug;
+  XH_VECTOR(walk_step) steps;
+} walk;
 
-static bool walk_into(walk *steps, Dwarf_Die *die, uint32_t scope_index) {
+static bool walk_into(walk *way, Dwarf_Die *die, uint32_t scope_index) {
   walk_step step = {.scope = scope_index};
-  return steps->count >= MAX_DEBUG_DEPTH || dwarf_child(die, &step.die) != 0 ||
-         XH_PUSH(*steps, step);
+  return way->steps.count >= MAX_DEBUG_DEPTH ||
+         debug_check(way->debug, dwarf_child(die, &step.die)) != 0 || XH_PUSH(way->steps, step);
 }
 
-static bool walk_next(walk *steps, walk_step *step) {
-  if (!steps->count)
+static bool walk_next(walk *way, walk_step *step) {
+  if (!way->steps.count)
     return false;
-  walk_step *top = &steps->items[steps->count - 1];
+  walk_step *top = &way->steps.items[way->steps.count - 1];
   *step = *top;
-  steps->count -= dwarf_siblingof(&step->die, &top->die) != 0;
+  way->steps.count -= debug_check(way->debug, dwarf_siblingof(&step->die, &top->die)) != 0;
   return true;
 }
 
@@ -68,17 +70,17 @@ static bool add_function(debug_info *debug, unit_scopes *unit, Dwarf_Die *die) {
 }
 
 static bool list_functions(debug_info *debug, unit_scopes *unit) {
-  walk steps = {0};
-  bool has_memory = walk_into(&steps, &unit->die, 0);
-  for (walk_step step; has_memory && walk_next(&steps, &step);) {
+  walk way = {.debug = debug};
+  bool has_memory = walk_into(&way, &unit->die, 0);
+  for (walk_step step; has_memory && walk_next(&way, &step);) {
     int tag = dwarf_tag(&step.die);
     if (tag == DW_TAG_subprogram)
       has_memory = add_function(debug, unit, &step.die);
     if (has_memory && may_hold_functions(tag))
-      has_memory = walk_into(&steps, &step.die, 0);
+      has_memory = walk_into(&way, &step.die, 0);
   }
-  free(steps.items);
-  XH_SORT(unit->function_spans, debug_compare_spans);
+  free(way.steps.items);
+  address_spans_sort(&unit->function_spans);
   return has_memory;
 }
 
@@ -87,10 +89,8 @@ static void warn_of_missing_split_unit(debug_info *debug, debug_unit *unit) {
   const char *name = dwarf_formstring(dwarf_attr(&unit->die, DW_AT_dwo_name, &attribute));
   if (!name)
     name = dwarf_formstring(dwarf_attr(&unit->die, DW_AT_GNU_dwo_name, &attribute));
-  if (!debug->has_warned_of_split_unit)
-    message(XH_WARNING, "%s: its split debug data in %s is missing, or from another build",
-            debug->file->path, debug_path(debug, unit, name));
-  debug->has_warned_of_split_unit = true;
+  debug_report_fault(debug, "its split debug data in %s is missing, or from another build",
+                     debug_path(debug, unit, name));
 }
 
 static unit_scopes *scopes_of(debug_info *debug, debug_unit *unit) {
@@ -122,50 +122,27 @@ void unit_scopes_destroy(unit_scopes *scopes) {
 }
 
 // Adds the scope, and goes on with what is inside it.
-static bool add_scope(debug_info *debug, function_scopes *function, walk_step *step, walk *steps,
+static bool add_scope(debug_info *debug, function_scopes *function, walk_step *step, walk *way,
                       address_spans *spans) {
   uint32_t index = (uint32_t)function->scopes.count;
   return XH_PUSH(function->scopes, (scope){.die = step->die, .parent = step->scope}) &&
-         debug_add_spans(debug, &step->die, index, spans) && walk_into(steps, &step->die, index);
-}
-
-// Cuts nested spans into ones that do not overlap, each with the innermost scope.
-static bool flatten(address_spans *nested, address_spans *flat) {
-  XH_SORT(*nested, debug_compare_spans);
-  address_span *open = nested->items; // a stack, in the room of the spans that were passed
-  size_t depth = 0;
-  uint64_t at = 0;
-  for (size_t i = 0; i <= nested->count; i++) {
-    address_span next = i < nested->count ? nested->items[i] : (address_span){.start = UINT64_MAX};
-    while (depth && at < next.start) {
-      address_span top = open[depth - 1];
-      uint64_t end = top.end < next.start ? top.end : next.start;
-      if (at < end && !XH_PUSH(*flat, (address_span){at, end, top.index}))
-        return false;
-      at = at < end ? end : at;
-      depth -= top.end <= next.start;
-    }
-    at = next.start;
-    if (i < nested->count)
-      open[depth++] = next;
-  }
-  return true;
+         debug_add_spans(debug, &step->die, index, spans) && walk_into(way, &step->die, index);
 }
 
 static bool index_function(debug_info *debug, function_scopes *function) {
-  walk steps = {0};
+  walk way = {.debug = debug};
   address_spans spans = {0};
   walk_step step = {function->die, XH_NONE};
-  bool has_memory = add_scope(debug, function, &step, &steps, &spans);
-  while (has_memory && walk_next(&steps, &step)) {
+  bool has_memory = add_scope(debug, function, &step, &way, &spans);
+  while (has_memory && walk_next(&way, &step)) {
     int tag = dwarf_tag(&step.die);
     if (tag == DW_TAG_inlined_subroutine)
-      has_memory = add_scope(debug, function, &step, &steps, &spans);
+      has_memory = add_scope(debug, function, &step, &way, &spans);
     else if (tag == DW_TAG_lexical_block || tag == DW_TAG_try_block || tag == DW_TAG_catch_block)
-      has_memory = walk_into(&steps, &step.die, step.scope);
+      has_memory = walk_into(&way, &step.die, step.scope);
   }
-  has_memory = has_memory && flatten(&spans, &function->innermost);
-  free(steps.items);
+  has_memory = has_memory && address_spans_flatten(&spans, &function->innermost);
+  free(way.steps.items);
   free(spans.items);
   return has_memory;
 }
@@ -208,12 +185,10 @@ static const xh_inline_frame *describe(debug_info *debug, debug_unit *unit, scop
     return &inner->frame;
   Dwarf_Die *die = &inner->die;
   Dwarf_Attribute attribute;
-  Dwarf_Files *files = NULL;
-  dwarf_getsrcfiles(&unit->die, &files, NULL);
   uint32_t file = number_of(dwarf_attr(die, DW_AT_call_file, &attribute));
   inner->frame = (xh_inline_frame){
       .symbol = symbol_of(die),
-      .file = debug_path(debug, unit, dwarf_filesrc(files, file, NULL, NULL)),
+      .file = debug_file_path(debug, unit, file),
   };
   inner->frame.line = number_of(dwarf_attr(die, DW_AT_call_line, &attribute));
   inner->frame.column = number_of(dwarf_attr(die, DW_AT_call_column, &attribute));
@@ -223,31 +198,14 @@ static const xh_inline_frame *describe(debug_info *debug, debug_unit *unit, scop
   return &inner->frame;
 }
 
-static xh_inline_frame place_of_row(debug_info *debug, debug_unit *unit, Dwarf_Line *row) {
-  int line = 0, column = 0;
-  unsigned discriminator = 0;
-  dwarf_lineno(row, &line);
-  dwarf_linecol(row, &column);
-  dwarf_linediscriminator(row, &discriminator);
-  return (xh_inline_frame){.file = debug_path(debug, unit, dwarf_linesrc(row, NULL, NULL)),
-                           .line = (uint32_t)line,
-                           .column = (uint32_t)column,
-                           .discriminator = discriminator};
-}
-
-static bool build_stack(debug_info *debug, debug_unit *unit, uint64_t address, uint64_t *end) {
-  unit_scopes *scopes = scopes_of(debug, unit);
-  Dwarf_Line *row = debug_row_at(debug, unit, address, end);
-  const address_span *span = scopes ? debug_span_at(&scopes->function_spans, address, end) : NULL;
-  if (!row || !span)
-    return scopes;
-  function_scopes *function = &scopes->functions.items[span->index];
-  if (!function->scopes.count && !index_function(debug, function))
-    return false;
-  span = debug_span_at(&function->innermost, address, end);
-  xh_inline_frame frame = place_of_row(debug, unit, row);
-  for (uint32_t at = span ? span->index : 0; at != XH_NONE;
-       at = function->scopes.items[at].parent) {
+static bool build_stack(debug_info *debug, debug_unit *unit, function_scopes *function,
+                        uint32_t innermost, const line_row *row) {
+  xh_inline_frame frame = {.file = debug_file_path(debug, unit, row->file),
+                           .line = row->line,
+                           .column = row->column,
+                           .discriminator = row->discriminator};
+  debug->frames.count = 0;
+  for (uint32_t at = innermost; at != XH_NONE; at = function->scopes.items[at].parent) {
     const xh_inline_frame *own = describe(debug, unit, &function->scopes.items[at]);
     frame.symbol = own->symbol;
     frame.function_line = own->function_line;
@@ -258,13 +216,41 @@ static bool build_stack(debug_info *debug, debug_unit *unit, uint64_t address, u
   return true;
 }
 
+// Each is kept, so that another thread may ask while this one reads. Its end tells it apart.
+static bool keep_stack(debug_info *debug, uint64_t end, xh_array *stack) {
+  size_t count = debug->frames.count;
+  const void *kept = arena_copy(&debug->kept, debug->frames.items, count * sizeof(xh_inline_frame));
+  if (!kept || !XH_PUSH(debug->stacks, xh_array_of(kept, count, sizeof(xh_inline_frame))))
+    return false;
+  *stack = debug->stacks.items[debug->stacks.count - 1];
+  return xh_map_put(&debug->stack_by_end, end, (uint32_t)debug->stacks.count - 1);
+}
+
+// False when memory runs out.
+static bool find_stack(debug_info *debug, debug_unit *unit, uint64_t address, uint64_t *end,
+                       xh_array *stack) {
+  const line_row *row = line_table_at(debug_lines(debug, unit), address, end);
+  unit_scopes *scopes = scopes_of(debug, unit);
+  const address_span *span = scopes ? address_span_at(&scopes->function_spans, address, end) : NULL;
+  if (!row || !span)
+    return scopes;
+  function_scopes *function = &scopes->functions.items[span->index];
+  if (!function->scopes.count && !index_function(debug, function))
+    return false;
+  span = address_span_at(&function->innermost, address, end);
+  uint32_t known = xh_map_find(&debug->stack_by_end, *end);
+  if (known == XH_NONE)
+    return build_stack(debug, unit, function, span ? span->index : 0, row) &&
+           keep_stack(debug, *end, stack);
+  *stack = debug->stacks.items[known];
+  return true;
+}
+
 xh_array debug_info_inline_stack(debug_info *debug, uint64_t address, uint64_t *end) {
   *end = UINT64_MAX;
-  debug->frames.count = 0;
-  const address_span *span = debug_span_at(&debug->unit_spans, address, end);
-  if (span && !build_stack(debug, &debug->units.items[span->index], address, end)) {
-    message(XH_WARNING, "%s: out of memory for its debug data", debug->file->path);
-    debug->frames.count = 0;
-  }
-  return XH_VIEW(debug->frames);
+  xh_array stack = xh_array_of(NULL, 0, sizeof(xh_inline_frame));
+  const address_span *span = address_span_at(&debug->unit_spans, address, end);
+  if (span && !find_stack(debug, &debug->units.items[span->index], address, end, &stack))
+    debug_report_fault(debug, "out of memory");
+  return stack;
 }

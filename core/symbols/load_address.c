@@ -10,7 +10,7 @@ typedef XH_VECTOR(uint64_t) ballot;
 
 static bool gather_votes(const symbol_index *index, xh_array addresses, ballot *votes) {
   for (size_t i = 0; i < index->covering.count; i++) {
-    uint64_t start = index->covering.items[i]->extent.address;
+    uint64_t start = covering_symbol(index, i)->address;
     XH_EACH (uint64_t, address, addresses) {
       if (*address >= start && (*address - start) % PAGE == 0 && !XH_PUSH(*votes, *address - start))
         return false;
@@ -42,9 +42,9 @@ static bool fits(const symbol_index *index, xh_array addresses, xh_segment *load
   free(votes.items);
   if (!most || (most < CONVINCING_VOTES && most < addresses.count))
     return false;
-  const code_symbol *last = index->covering.items[index->covering.count - 1];
+  const code_symbol *last = covering_symbol(index, index->covering.count - 1);
   loaded->offset = 0;
-  loaded->length = last->extent.address + last->extent.code_size + 1;
+  loaded->length = last->address + code_size_of(last) + 1;
   size_t within = 0;
   XH_EACH (uint64_t, address, addresses) {
     within += *address - loaded->address < loaded->length;
@@ -60,7 +60,7 @@ uint32_t symbols_locate(struct symbols *symbols, xh_array addresses, xh_segment 
   pthread_mutex_lock(&symbols->lock);
   for (size_t i = 0; !found && i < symbols->modules.given_count; i++) {
     module *given = symbols->modules.all.items[i];
-    if (fits(module_symbols(given), addresses, loaded)) {
+    if (fits(contents_symbols(given->contents), addresses, loaded)) {
       given->facts.flags |= XH_MODULE_RECORDED;
       found = given->index;
     }

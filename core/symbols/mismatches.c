@@ -30,7 +30,7 @@ static void warn_of_unused(const struct symbols *symbols, const module *given) {
       return;
   if (symbols->objects[0].unmapped_count && !symbols->modules.objects[0])
     warn_of_missing_map(given);
-  else if (!given->listing)
+  else if (!module_is(given, CONTENTS_LISTING))
     message(XH_WARNING, "%s was not used: no call or sample lies in it", given->facts.path);
 }
 
@@ -44,6 +44,21 @@ static void warn_of_fdr_objects(const struct symbols *symbols) {
               object % FDR_OBJECT_COUNT);
       return;
     }
+}
+
+void advise_on_names(struct symbols *symbols, const module *owner) {
+  static const char *const advice[] = {
+      [TROUBLE_NO_KERNEL] = "kernel functions have no names; pass -m with a copy of /proc/kallsyms "
+                            "from the recorded machine, or with its vmlinux",
+      [TROUBLE_HIDDEN_KERNEL] = "kernel functions have no names, since /proc/kallsyms hides their "
+                                "addresses; pass -m <(sudo cat /proc/kallsyms)",
+      [TROUBLE_NO_KERNEL_MODULE] =
+          "functions in kernel modules have no names; pass -m with a copy of /proc/kallsyms that "
+          "root made on the recorded machine, or with a folder of its .ko files"};
+  if (!owner->trouble || symbols->has_advised_on_kernel)
+    return;
+  symbols->has_advised_on_kernel = true;
+  message(XH_NOTE, "%s", advice[owner->trouble]);
 }
 
 void symbols_warn_of_mismatches(struct symbols *symbols, bool has_short_object_ids) {

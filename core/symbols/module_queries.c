@@ -1,15 +1,17 @@
 // The part of symbols.h that is about modules.
 #include "symbols/symbol_table.h"
 
-// Takes the lock. NULL if there is no such module.
-static module *lock_module(struct symbols *symbols, uint32_t index) {
+// NULL if there is no such module, or nothing is at hand for it.
+static contents *contents_of(struct symbols *symbols, uint32_t module_index) {
   pthread_mutex_lock(&symbols->lock);
-  return module_list_at(&symbols->modules, index);
+  contents *held = module_use(module_list_at(&symbols->modules, module_index));
+  pthread_mutex_unlock(&symbols->lock);
+  return held;
 }
 
-static xh_array unlock_with(struct symbols *symbols, xh_array answer) {
-  pthread_mutex_unlock(&symbols->lock);
-  return answer;
+static const elf_file *file_of(struct symbols *symbols, uint32_t module_index) {
+  const contents *held = contents_of(symbols, module_index);
+  return held ? held->file : NULL;
 }
 
 #define NO_ITEMS(type) xh_array_of(NULL, 0, sizeof(type))
@@ -22,6 +24,14 @@ uint32_t symbols_recorded_module(struct symbols *symbols, const char *path, cons
   return found ? found->index : 0;
 }
 
+uint32_t symbols_listed_module(struct symbols *symbols, const char *name, xh_array listed,
+                               failure *error) {
+  pthread_mutex_lock(&symbols->lock);
+  const module *added = module_list_listed(&symbols->modules, name, listed, error);
+  pthread_mutex_unlock(&symbols->lock);
+  return added ? added->index : 0;
+}
+
 uint32_t symbols_module_limit(struct symbols *symbols) {
   pthread_mutex_lock(&symbols->lock);
   size_t count = symbols->modules.all.count;
@@ -30,49 +40,47 @@ uint32_t symbols_module_limit(struct symbols *symbols) {
 }
 
 const xh_module *symbols_module(struct symbols *symbols, uint32_t module_index) {
-  const module *owner = lock_module(symbols, module_index);
+  pthread_mutex_lock(&symbols->lock);
+  const module *owner = module_list_at(&symbols->modules, module_index);
   pthread_mutex_unlock(&symbols->lock);
   return owner ? &owner->facts : NULL;
 }
 
 xh_array symbols_segments(struct symbols *symbols, uint32_t module_index) {
-  module *owner = lock_module(symbols, module_index);
-  return unlock_with(symbols, owner ? module_segments(owner) : NO_ITEMS(xh_segment));
+  const elf_file *file = file_of(symbols, module_index);
+  return file ? XH_VIEW(file->segments) : NO_ITEMS(xh_segment);
 }
 
 const char *symbols_module_file(struct symbols *symbols, uint32_t module_index, uint32_t which) {
-  module *owner = lock_module(symbols, module_index);
-  const elf_file *file = !owner                  ? NULL
-                         : which == XH_FILE_CODE ? owner->file
-                                                 : module_debug_file(owner);
-  pthread_mutex_unlock(&symbols->lock);
+  const elf_file *file = which == XH_FILE_CODE
+                             ? file_of(symbols, module_index)
+                             : contents_debug_file(contents_of(symbols, module_index));
   return file ? file->path : NULL;
 }
 
 xh_array symbols_code_sections(struct symbols *symbols, uint32_t module_index) {
-  const module *owner = lock_module(symbols, module_index);
-  return unlock_with(symbols,
-                     owner && owner->file ? XH_VIEW(owner->file->sections) : NO_ITEMS(xh_extent));
+  const elf_file *file = file_of(symbols, module_index);
+  return file ? XH_VIEW(file->sections) : NO_ITEMS(xh_extent);
 }
 
 xh_array symbols_code_symbols(struct symbols *symbols, uint32_t module_index) {
-  module *owner = lock_module(symbols, module_index);
-  return unlock_with(symbols, owner ? module_extents(owner) : NO_ITEMS(xh_extent));
+  return contents_extents(contents_of(symbols, module_index));
 }
 
 bool symbols_find_symbol(struct symbols *symbols, uint32_t module_index, const char *symbol,
                          uint64_t *address) {
-  module *owner = lock_module(symbols, module_index);
-  bool is_found = owner && module_find_symbol(owner, symbol, address);
-  pthread_mutex_unlock(&symbols->lock);
-  return is_found;
+  return contents_find_symbol(contents_of(symbols, module_index), symbol, address);
+}
+
+xh_array symbols_section(struct symbols *symbols, uint32_t module_index, const char *name) {
+  return contents_section(contents_of(symbols, module_index), name);
+}
+
+const char *symbols_why_no_lines(struct symbols *symbols, uint32_t module_index) {
+  return contents_why_no_lines(contents_of(symbols, module_index));
 }
 
 xh_array symbols_inline_stack(struct symbols *symbols, uint32_t module_index, uint64_t address,
                               uint64_t *end) {
-  module *owner = lock_module(symbols, module_index);
-  debug_info *debug = owner ? module_debug_info(owner) : NULL;
-  *end = UINT64_MAX;
-  return unlock_with(symbols, debug ? debug_info_inline_stack(debug, address, end)
-                                    : NO_ITEMS(xh_inline_frame));
+  return contents_inline_stack(contents_of(symbols, module_index), address, end);
 }

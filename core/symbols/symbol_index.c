@@ -5,10 +5,11 @@
 
 bool symbol_index_add(symbol_index *index, const char *name, uint64_t address, uint64_t size,
                       uint64_t limit) {
-  code_symbol symbol = {.extent = {address, size, name, NULL},
+  code_symbol symbol = {.name = name,
+                        .address = address,
                         .end = size ? xh_add_saturating(address, size) : limit,
-                        .rank = (uint32_t)index->all.count};
-  return XH_PUSH(index->all, symbol);
+                        .has_size = size != 0};
+  return index->all.count < INT32_MAX && XH_PUSH(index->all, symbol);
 }
 
 // Assembly routines and the pieces of split functions may have no type, but so have mere labels.
@@ -20,6 +21,8 @@ static bool is_function(const elf_symbol *symbol) {
 }
 
 bool symbol_index_add_elf(symbol_index *index, const elf_symbols *table) {
+  if (!XH_RESERVE(index->all, index->all.count + (size_t)table->count))
+    return false;
   for (int i = 1; i < table->count; i++) {
     elf_symbol symbol;
     if (!elf_symbols_get(table, i, &symbol) || !is_function(&symbol))
@@ -32,93 +35,167 @@ bool symbol_index_add_elf(symbol_index *index, const elf_symbols *table) {
   return true;
 }
 
-// As LLVM, the largest and then the last; but `malloc` rather than `__libc_malloc`.
-static bool is_better_alias(const code_symbol *symbol, const code_symbol *best) {
-  if (symbol->extent.code_size != best->extent.code_size)
-    return symbol->extent.code_size > best->extent.code_size;
-  size_t underscores = strspn(symbol->extent.name, "_");
-  size_t best_underscores = strspn(best->extent.name, "_");
-  return underscores != best_underscores ? underscores < best_underscores
-                                         : symbol->rank > best->rank;
+enum { DIGIT_BITS = 11, DIGIT_VALUES = 1 << DIGIT_BITS };
+
+// One stable pass of a radix sort.
+static void sort_by_digit(const symbol_index *index, unsigned shift, const uint32_t *from,
+                          uint32_t *to) {
+  const code_symbol *all = index->all.items;
+  uint32_t starts[DIGIT_VALUES + 1] = {0};
+  for (size_t i = 0; i < index->all.count; i++)
+    starts[(all[i].address >> shift) % DIGIT_VALUES + 1]++;
+  for (size_t digit = 1; digit < DIGIT_VALUES; digit++)
+    starts[digit] += starts[digit - 1];
+  for (size_t i = 0; i < index->all.count; i++)
+    to[starts[(all[from[i]].address >> shift) % DIGIT_VALUES]++] = from[i];
+}
+
+// Only the bits in which addresses differ are sorted by. `covering` lends its room.
+static void sort_by_address(symbol_index *index) {
+  const code_symbol *all = index->all.items;
+  uint64_t differing = 0;
+  bool is_sorted = true;
+  for (uint32_t i = 0; i < index->all.count; i++) {
+    index->by_address.items[i] = i;
+    differing |= all[i].address ^ all[0].address;
+    is_sorted &= i == 0 || all[i - 1].address <= all[i].address;
+  }
+  for (unsigned shift = 0; !is_sorted && shift < 64 && differing >> shift; shift += DIGIT_BITS) {
+    symbol_places sorted = index->covering;
+    sort_by_digit(index, shift, index->by_address.items, sorted.items);
+    index->covering = index->by_address;
+    index->by_address = sorted;
+  }
+  index->by_address.count = index->all.count;
+}
+
+// `malloc` rather than `__libc_malloc`, and `free` rather than the outdated `cfree@GLIBC_2.2.5`.
+// But the vdso's `clock_gettime` must not pass for the C library's.
+static size_t obscurity(const char *name) {
+  const char *version = strchr(name, '@');
+  bool is_outdated = version && version[1] != '@';
+  return strncmp(name, "__vdso_", 7) == 0 ? 0 : 1 + 2 * strspn(name, "_") + is_outdated;
+}
+
+// As LLVM, the largest and then the last.
+static bool is_better_alias(const code_symbol *later, const code_symbol *best) {
+  if (code_size_of(later) != code_size_of(best))
+    return code_size_of(later) > code_size_of(best);
+  return obscurity(later->name) <= obscurity(best->name);
 }
 
 static void choose_covering(symbol_index *index) {
-  const code_symbol **chosen = index->covering.items;
   size_t count = 0;
-  for (size_t i = 0; i < index->all.count; i++) {
-    const code_symbol *symbol = &index->all.items[i];
-    const code_symbol *last = count ? chosen[count - 1] : NULL;
-    bool is_label_inside = last && last->extent.code_size && !symbol->extent.code_size &&
-                           symbol->extent.address < last->end;
-    if (last && last->extent.address == symbol->extent.address)
-      chosen[count - 1] = is_better_alias(symbol, last) ? symbol : last;
-    else if (!is_label_inside)
-      chosen[count++] = symbol;
+  for (size_t i = 0; i < index->by_address.count; i++) {
+    uint32_t place = index->by_address.items[i];
+    const code_symbol *symbol = &index->all.items[place];
+    const code_symbol *last = count ? covering_symbol(index, count - 1) : NULL;
+    if (last && last->address == symbol->address) {
+      if (is_better_alias(symbol, last))
+        index->covering.items[count - 1] = place;
+      continue;
+    }
+    bool is_label_inside =
+        last && last->has_size && !symbol->has_size && symbol->address < last->end;
+    if (!is_label_inside)
+      index->covering.items[count++] = place;
   }
   index->covering.count = count;
 }
 
-// Names whose hashes collide take the following keys. Leaves `key` at the name's, or a free one.
-static const code_symbol *search(const symbol_index *index, const char *name, uint64_t *key) {
-  for (*key = xh_hash_bytes(name, strlen(name));; ++*key) {
-    uint32_t at = xh_map_find(&index->last_by_name, *key);
-    if (at == XH_NONE)
-      return NULL;
-    if (strcmp(index->all.items[at].extent.name, name) == 0)
-      return &index->all.items[at];
+static bool make_slots(symbol_names *names, const symbol_index *index) {
+  size_t count = 1;
+  while (count <= 2 * index->all.count)
+    count *= 2;
+  *names = (symbol_names){calloc(count, sizeof *names->slots), count - 1};
+  return names->slots;
+}
+
+// The name's, or a free one.
+static uint32_t *slot_of(const symbol_names *names, const symbol_index *index, const char *name) {
+  for (size_t at = (size_t)xh_hash_bytes(name, strlen(name));; at++) {
+    uint32_t *slot = &names->slots[at & names->mask];
+    if (!*slot || strcmp(index->all.items[*slot - 1].name, name) == 0)
+      return slot;
   }
 }
 
 static bool number_namesakes(symbol_index *index) {
-  for (uint32_t i = 0; i < index->all.count; i++) {
-    code_symbol *symbol = &index->all.items[i];
-    uint64_t key;
-    const code_symbol *before = search(index, symbol->extent.name, &key);
+  symbol_names names;
+  if (!make_slots(&names, index))
+    return false;
+  for (size_t i = 0; i < index->by_address.count; i++) {
+    code_symbol *symbol = &index->all.items[index->by_address.items[i]];
+    uint32_t *slot = slot_of(&names, index, symbol->name);
+    const code_symbol *before = *slot ? &index->all.items[*slot - 1] : NULL;
     if (before)
-      symbol->ordinal = before->ordinal + (before->extent.address != symbol->extent.address);
-    if (!xh_map_put(&index->last_by_name, key, i))
-      return false;
+      symbol->ordinal = before->ordinal + (before->address != symbol->address);
+    *slot = index->by_address.items[i] + 1;
   }
+  free(names.slots);
   return true;
 }
 
 bool symbol_index_complete(symbol_index *index) {
-  XH_SORT(index->all, xh_compare_extents);
-  if (!XH_RESERVE(index->covering, index->all.count))
+  if (!XH_RESERVE(index->by_address, index->all.count) ||
+      !XH_RESERVE(index->covering, index->all.count))
     return false;
+  sort_by_address(index);
   choose_covering(index);
-  return number_namesakes(index);
+  return index->has_no_namesakes || number_namesakes(index);
 }
 
 void symbol_index_deinit(symbol_index *index) {
   free(index->all.items);
+  free(index->by_address.items);
   free(index->covering.items);
-  xh_map_deinit(&index->last_by_name);
   *index = (symbol_index){0};
 }
 
-const code_symbol *symbol_index_at(const symbol_index *index, uint64_t address) {
-  size_t low = 0, high = index->covering.count;
+// How many of the sorted places have symbols that begin at the address or below it.
+static size_t count_up_to(const symbol_index *index, const symbol_places *places,
+                          uint64_t address) {
+  size_t low = 0, high = places->count;
   while (low < high) {
     size_t middle = low + (high - low) / 2;
-    if (index->covering.items[middle]->extent.address <= address)
+    if (index->all.items[places->items[middle]].address <= address)
       low = middle + 1;
     else
       high = middle;
   }
-  const code_symbol *symbol = low ? index->covering.items[low - 1] : NULL;
-  return symbol && (address < symbol->end || address == symbol->extent.address) ? symbol : NULL;
+  return low;
+}
+
+const code_symbol *symbol_index_at(const symbol_index *index, uint64_t address) {
+  size_t count = count_up_to(index, &index->covering, address);
+  const code_symbol *symbol = count ? covering_symbol(index, count - 1) : NULL;
+  return symbol && (address < symbol->end || address == symbol->address) ? symbol : NULL;
 }
 
 const code_symbol *symbol_index_exact(const symbol_index *index, const char *name,
                                       uint64_t address) {
-  xh_extent key = {.address = address, .name = name};
-  if (!index->all.count)
-    return NULL;
-  return bsearch(&key, index->all.items, index->all.count, sizeof(code_symbol), xh_compare_extents);
+  for (size_t at = count_up_to(index, &index->by_address, address); at--;) {
+    const code_symbol *symbol = &index->all.items[index->by_address.items[at]];
+    if (symbol->address != address)
+      break;
+    if (strcmp(symbol->name, name) == 0)
+      return symbol;
+  }
+  return NULL;
 }
 
-const code_symbol *symbol_index_last_named(const symbol_index *index, const char *name) {
-  uint64_t key;
-  return search(index, name, &key);
+bool symbol_names_build(symbol_names *names, const symbol_index *index) {
+  if (!make_slots(names, index))
+    return false;
+  for (size_t i = 0; i < index->by_address.count; i++) {
+    uint32_t place = index->by_address.items[i];
+    *slot_of(names, index, index->all.items[place].name) = place + 1;
+  }
+  return true;
+}
+
+const code_symbol *symbol_names_last(const symbol_names *names, const symbol_index *index,
+                                     const char *name) {
+  uint32_t slot = names->slots ? *slot_of(names, index, name) : 0;
+  return slot ? &index->all.items[slot - 1] : NULL;
 }

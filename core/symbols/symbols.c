@@ -13,7 +13,11 @@ struct symbols *symbols_create(const symbol_settings *settings, failure *error) 
   }
   pthread_mutex_init(&symbols->lock, NULL);
   symbols->settings = *settings;
-  if (module_list_add_given(&symbols->modules, settings->binaries, error))
+  struct symbol_store *store = settings->store;
+  if (!store && !(store = symbols->own_store = symbol_store_create()))
+    (void)fail_memory(error);
+  const module_list *given = store ? symbol_store_given(store, settings, error) : NULL;
+  if (given && module_list_copy_given(&symbols->modules, given, error))
     return symbols;
   symbols_destroy(symbols);
   return NULL;
@@ -24,6 +28,7 @@ void symbols_destroy(struct symbols *symbols) {
     return;
   function_list_deinit(&symbols->functions);
   module_list_deinit(&symbols->modules);
+  symbol_store_destroy(symbols->own_store);
   xh_map_deinit(&symbols->by_xray_id);
   xh_strings_deinit(&symbols->texts);
   pthread_mutex_destroy(&symbols->lock);
@@ -112,87 +117,6 @@ bool symbols_rename(struct symbols *symbols, uint32_t function, const char *name
   return is_renamed;
 }
 
-const code_symbol *find_in_listings(struct symbols *symbols, uint64_t address) {
-  for (size_t i = 0; i < symbols->modules.given_count; i++) {
-    const module *given = symbols->modules.all.items[i];
-    const code_symbol *symbol = given->listing ? symbol_index_at(&given->symbols, address) : NULL;
-    if (symbol && symbol->extent.address == address)
-      return symbol;
-  }
-  return NULL;
-}
-
-static xh_function describe_symbol(uint32_t module_index, const code_symbol *symbol) {
-  return (xh_function){.address = symbol->extent.address,
-                       .code_size = symbol->extent.code_size,
-                       .module = module_index,
-                       .ordinal = symbol->ordinal,
-                       .symbol = symbol->extent.name};
-}
-
-static xh_function describe_traced(struct symbols *symbols, uint32_t module_index,
-                                   uint64_t address) {
-  module *owner = module_list_at(&symbols->modules, module_index);
-  if (owner) {
-    const code_symbol *symbol = symbol_index_at(module_symbols(owner), address);
-    // A listing does not say which file it is of, so it only stands in where there is no symbol.
-    if (symbol || (symbol = find_in_listings(symbols, address)))
-      return describe_symbol(module_index, symbol);
-    symbols->has_stray_address = true;
-    return (xh_function){.address = address, .module = module_index};
-  }
-  for (size_t i = 0; i < symbols->modules.given_count; i++) {
-    owner = symbols->modules.all.items[i];
-    const code_symbol *symbol = symbol_index_at(module_symbols(owner), address);
-    if (symbol) {
-      owner->facts.flags |= XH_MODULE_RECORDED;
-      return describe_symbol(owner->index, symbol);
-    }
-  }
-  symbols->has_stray_address = true;
-  return (xh_function){.address = address};
-}
-
-uint32_t symbols_traced_function(struct symbols *symbols, uint32_t module_index, uint64_t address,
-                                 failure *error) {
-  pthread_mutex_lock(&symbols->lock);
-  xh_function facts = describe_traced(symbols, module_index, address);
-  uint32_t index = function_list_join(&symbols->functions, &symbols->modules, &facts, error);
-  pthread_mutex_unlock(&symbols->lock);
-  return index;
-}
-
-static const code_symbol *covering_in_listings(struct symbols *symbols, uint64_t address) {
-  const code_symbol *symbol = NULL;
-  for (size_t i = 0; !symbol && i < symbols->modules.given_count; i++) {
-    const module *given = symbols->modules.all.items[i];
-    symbol = given->listing ? symbol_index_at(&given->symbols, address) : NULL;
-  }
-  return symbol;
-}
-
-uint32_t symbols_function_at(struct symbols *symbols, uint32_t module_index, uint64_t address) {
-  pthread_mutex_lock(&symbols->lock);
-  module *owner = module_list_at(&symbols->modules, module_index);
-  const code_symbol *symbol = owner ? symbol_index_at(module_symbols(owner), address) : NULL;
-  if (owner && !symbol && address >> 63) // the kernel's symbols are to be had as a listing
-    symbol = covering_in_listings(symbols, address);
-  char name[256];
-  xh_function facts = {.symbol = name};
-  if (symbol) {
-    facts = describe_symbol(module_index, symbol);
-  } else {
-    const char *file = owner ? basename(owner->facts.path) : "unknown";
-    snprintf(name, sizeof name, *file == '[' ? "%s" : "[%s]", file);
-    facts.module = owner ? module_index : 0;
-  }
-  failure ignored;
-  ignored.has_failed = true;
-  uint32_t index = function_list_join(&symbols->functions, &symbols->modules, &facts, &ignored);
-  pthread_mutex_unlock(&symbols->lock);
-  return index;
-}
-
 void symbols_settle_ids(struct symbols *symbols) {
   pthread_mutex_lock(&symbols->lock);
   function_list *functions = &symbols->functions;
@@ -267,10 +191,9 @@ bool symbols_source_line(struct symbols *symbols, uint32_t function, xh_source_l
   xh_source_line found = entry->line;
   bool is_sought = !found.file && !(facts->flags & XH_FUNCTION_NO_ADDRESS);
   module *owner = is_sought ? module_list_at(&symbols->modules, facts->module) : NULL;
-  debug_info *debug = owner ? module_debug_info(owner) : NULL;
-  if (debug)
-    debug_info_function_line(debug, facts->address, facts->address + facts->code_size, &found);
+  contents *held = owner ? owner->contents : NULL;
   pthread_mutex_unlock(&symbols->lock);
+  contents_function_line(held, facts->address, facts->address + facts->code_size, &found);
   line->line = found.line;
   line->column = found.column;
   line->file = found.file;

@@ -10,9 +10,17 @@
 
 struct symbols;
 
+/* Keeps what was loaded of the user's binaries, for all analyses of a job. It outlives them. */
+struct symbol_store;
+
+/* NULL when memory runs out. */
+struct symbol_store *symbol_store_create(void);
+void symbol_store_destroy(struct symbol_store *store);
+
 typedef struct symbol_settings {
-  xh_array binaries; /* of xh_string: FILE, or N=FILE for XRay object N */
-  const char *symfs; /* a folder that stands for the recorded machine's root, or NULL */
+  struct symbol_store *store; /* or NULL, to share nothing */
+  xh_array binaries;          /* of xh_string: FILE, FOLDER, or N=FILE for XRay object N */
+  const char *symfs;          /* a folder that stands for the recorded machine's root, or NULL */
   bool demangles;
   /* Some inputs name their functions and others may number them, so an XRay id must be resolved to
    * its symbol as soon as it is seen. */
@@ -33,6 +41,8 @@ uint32_t symbols_named_function(struct symbols *symbols, const xh_function *func
 /* Without `is_strict`, another build of one of the user's binaries is just another module. */
 uint32_t symbols_recorded_module(struct symbols *symbols, const char *path, const char *build_id,
                                  bool is_strict, failure *error);
+uint32_t symbols_listed_module(struct symbols *symbols, const char *name, xh_array listed,
+                               failure *error);
 uint32_t symbols_traced_function(struct symbols *symbols, uint32_t module_index, uint64_t address,
                                  failure *error);
 xh_array symbols_segments(struct symbols *symbols, uint32_t module_index);
@@ -42,6 +52,10 @@ const char *symbols_module_file(struct symbols *symbols, uint32_t module_index, 
 
 /* Gives a group another name to show. It stays the same group. False when memory runs out. */
 bool symbols_rename(struct symbols *symbols, uint32_t function, const char *name);
+
+/* Takes an input's first records, of xh_record. Warns if they hold a kind of entry or exit for
+ * which the XRay map has no sled. */
+void symbols_check_sleds(struct symbols *symbols, xh_array records, const char *input_name);
 
 /* After the pass, before results are sorted by id: gives each function an id of its own. */
 void symbols_settle_ids(struct symbols *symbols);
@@ -62,6 +76,9 @@ xh_array symbols_code_symbols(struct symbols *symbols, uint32_t module_index);
 bool symbols_find_symbol(struct symbols *symbols, uint32_t module_index, const char *symbol,
                          uint64_t *address);
 uint32_t symbols_function_at(struct symbols *symbols, uint32_t module_index, uint64_t address);
+xh_array symbols_section(struct symbols *symbols, uint32_t module_index, const char *name);
+const char *symbols_why_no_lines(struct symbols *symbols, uint32_t module_index);
+/* The array lasts as long as `symbols`. */
 xh_array symbols_inline_stack(struct symbols *symbols, uint32_t module_index, uint64_t address,
                               uint64_t *end);
 

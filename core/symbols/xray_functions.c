@@ -4,17 +4,17 @@
 static uint32_t object_of(int32_t id) { return (uint32_t)id >> XRAY_OBJECT_SHIFT; }
 
 // The ids in a YAML map are taken as written, so they may include an object's number.
-static module *owner_of(const struct symbols *symbols, int32_t id) {
+module *xray_owner_of(const struct symbols *symbols, int32_t id) {
   module *owner = symbols->modules.objects[object_of(id)];
   module *executable = symbols->modules.objects[0];
-  return !owner && executable && executable->is_yaml_map ? executable : owner;
+  return !owner && executable && module_is(executable, CONTENTS_YAML_MAP) ? executable : owner;
 }
 
-static const xray_sled *sled_of(const struct symbols *symbols, int32_t id) {
-  const module *owner = owner_of(symbols, id);
+const xray_sled *xray_sled_of(const struct symbols *symbols, int32_t id) {
+  const module *owner = xray_owner_of(symbols, id);
   bool has_own_map = symbols->modules.objects[object_of(id)];
   int32_t id_in_map = has_own_map ? id & ((1 << XRAY_OBJECT_SHIFT) - 1) : id;
-  return owner ? xray_map_find(&owner->map, id_in_map) : NULL;
+  return owner ? xray_map_find(&owner->contents->map, id_in_map) : NULL;
 }
 
 // A library's `helper` is not the executable's, so ordinals go on from one object to the next.
@@ -22,7 +22,7 @@ static uint32_t namesakes_before(struct symbols *symbols, uint32_t object, const
   uint32_t count = 0;
   for (uint32_t earlier = 0; earlier < object; earlier++) {
     module *owner = symbols->modules.objects[earlier];
-    const code_symbol *last = owner ? symbol_index_last_named(module_symbols(owner), symbol) : NULL;
+    const code_symbol *last = owner ? contents_last_named(owner->contents, symbol) : NULL;
     count += last ? last->ordinal + 1 : 0;
   }
   return count;
@@ -30,18 +30,18 @@ static uint32_t namesakes_before(struct symbols *symbols, uint32_t object, const
 
 xh_function describe_xray_id(struct symbols *symbols, int32_t id) {
   xh_function facts = {.flags = XH_FUNCTION_XRAY_ID, .id = id};
-  const xray_sled *sled = sled_of(symbols, id);
+  const xray_sled *sled = xray_sled_of(symbols, id);
   if (!sled)
     return facts;
-  module *owner = owner_of(symbols, id);
+  module *owner = xray_owner_of(symbols, id);
   facts.module = owner->index;
   facts.address = sled->function;
   const code_symbol *symbol = module_symbol_of_sled(owner, sled);
   if (!symbol && object_of(id) == 0)
     symbol = find_in_listings(symbols, sled->function);
   if (symbol) {
-    facts.symbol = symbol->extent.name;
-    facts.code_size = symbol->extent.address == sled->function ? symbol->extent.code_size : 0;
+    facts.symbol = symbol->name;
+    facts.code_size = symbol->address == sled->function ? code_size_of(symbol) : 0;
     facts.ordinal = symbol->ordinal;
     if (symbols->modules.objects[object_of(id)])
       facts.ordinal += namesakes_before(symbols, object_of(id), facts.symbol);
@@ -71,12 +71,12 @@ static uint32_t add_function(struct symbols *symbols, const xh_function *facts, 
 }
 
 static uint32_t meet_id(struct symbols *symbols, int32_t id, const char *name, failure *error) {
-  module *owner = owner_of(symbols, id);
+  module *owner = xray_owner_of(symbols, id);
   if (owner && !module_xray_map(owner, error))
     return 0;
   if (owner)
     owner->facts.flags |= XH_MODULE_RECORDED;
-  bool is_mapped = sled_of(symbols, id);
+  bool is_mapped = xray_sled_of(symbols, id);
   count_use(symbols, id, is_mapped || (name && !owner));
   xh_function facts = {.flags = XH_FUNCTION_XRAY_ID, .id = id};
   if (is_mapped && symbols->settings.joins_by_name)

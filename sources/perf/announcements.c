@@ -60,13 +60,12 @@ static bool place_jit_code(file_table *files, announcement *mapped) {
   return take_file(files, mapped, whole_text(path), FILE_JIT);
 }
 
-// A runtime maps its jit-PID.dump only to leave the path in the recording. The dump then names the
-// process's code in place of its map.
+// A runtime maps its jit-PID.dump only to leave the path in the recording.
 static bool place_jit_dump(file_table *files, announcement *mapped, const char *path) {
   if (!place_jit_code(files, mapped))
     return false;
   mapped_file *code = &files->all.items[mapped->file];
-  code->path = path;
+  code->dump_path = path;
   code->is_open = false;
   mapped->file = XH_NONE;
   return true;

@@ -23,9 +23,7 @@ uint32_t files_find(file_table *files, xh_text path, build_id id) {
   uint32_t index = xh_map_number(&files->by_path_and_id, xh_pair_key(path_number, id_number));
   if (index == files->all.count)
     files->all.items[files->all.count++] =
-        (mapped_file){.path = files->paths.texts.items[path_number].bytes,
-                      .id = id,
-                      .is_kernel_image = text_starts_with(path, KERNEL_IMAGE)};
+        (mapped_file){.path = files->paths.texts.items[path_number].bytes, .id = id};
   return index;
 }
 
@@ -95,11 +93,26 @@ static uint64_t kernel_shift(const file_table *files, const mapped_file *kernel)
   return address - files->kernel.address;
 }
 
-static uint32_t find_module(const file_table *files, const mapped_file *file) {
+static uint32_t find_jit_module(file_table *files, const mapped_file *file) {
+  const xh_feed *feed = files->feed;
+  uint32_t module = file->dump_path ? feed->module(feed, file->dump_path, NULL) : 0;
+  if (module || (module = feed->module(feed, file->path, NULL)) || files->has_advised_on_jit)
+    return module;
+  files->has_advised_on_jit = true;
+  xh_feed_report(feed, XH_NOTE, XH_NO_PLACE,
+                 "code that was made at run time has no names without %s; have it written, as by "
+                 "node --perf-basic-prof or java -XX:+DumpPerfMapAtExit, or pass a copy with -m",
+                 file->path);
+  return 0;
+}
+
+static uint32_t find_module(file_table *files, const mapped_file *file) {
   const xh_feed *feed = files->feed;
   xh_extent function = {.code_size = UINT32_MAX, .name = file->path};
   if (file->kind == FILE_KERNEL_FUNCTION)
     return feed->listed_module(feed, "[bpf]", xh_array_of(&function, 1, sizeof function));
+  if (file->kind == FILE_JIT)
+    return find_jit_module(files, file);
   build_id id = id_to_seek(files, file);
   return feed->module(feed, file->path, id.text[0] ? id.text : NULL);
 }
@@ -136,7 +149,7 @@ uint32_t files_unplaced_kernel(file_table *files) {
   const xh_feed *feed = files->feed;
   if (files->unplaced_kernel)
     return files->unplaced_kernel;
-  if (files->kernel.symbol)
+  if (files->kernel.address)
     files_open(files, files->kernel.file);
   files->unplaced_kernel =
       files->kernel.shift

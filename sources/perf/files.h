@@ -23,9 +23,9 @@ typedef enum file_kind {
 
 typedef struct mapped_file {
   const char *path;
+  const char *dump_path; /* of a JIT that writes a jitdump, which comes before its map */
   build_id id;
   file_kind kind;
-  bool is_kernel_image;
   bool is_open; /* the rest is known */
   uint32_t module;
   xh_array segments; /* from its offsets to the module's addresses, for every kind */
@@ -50,6 +50,7 @@ typedef struct file_table {
   bool names_this_host;
   bool names_this_release; /* of the kernel */
   bool has_warned;
+  bool has_advised_on_jit;
 } file_table;
 
 /* What an MMAP, MMAP2 or KSYMBOL record says. */

@@ -54,7 +54,12 @@ typedef struct xh_module {
   uint32_t flags;       /* XH_MODULE_* */
   const char *path;     /* the user's if given, else as recorded */
   const char *build_id; /* lower-case hex, or NULL */
+  const char *name;     /* to show: the base name as recorded, or else that of `path` */
+  const char *reserved;
 } xh_module;
+
+#define XH_FILE_CODE 0u  /* the file that was run */
+#define XH_FILE_DEBUG 1u /* its separate debug file */
 
 /* A named stretch of a module's addresses. */
 typedef struct xh_extent {
@@ -108,6 +113,15 @@ typedef struct xh_symbols_service {
    * same stack holds for all addresses below `*end`. The array is valid until the next call, its
    * text for the whole run. */
   xh_array (*inline_stack)(const xh_host *host, uint32_t module, uint64_t address, uint64_t *end);
+
+  /* [any] Of uint8_t: the ELF section of this name, unpacked, from the module's file or else from
+   * its debug file. Empty if neither has it. Valid for the whole run. */
+  xh_array (*section)(const xh_host *host, uint32_t module, const char *name);
+  /* [any] A path at which one of the module's ELF files opens, or NULL. `which` is XH_FILE_*. */
+  const char *(*module_file)(const xh_host *host, uint32_t module, uint32_t which);
+  /* [any] Why addresses of the module have no source lines, with what to do about it; it reads well
+   * after the module's path. NULL if it has debug data and all that was asked for could be read. */
+  const char *(*why_no_lines)(const xh_host *host, uint32_t module);
 } xh_symbols_service;
 
 static inline const xh_symbols_service *xh_symbols(const xh_host *host) {
