@@ -3,7 +3,8 @@
  * the list to `kept`, since its callers are at least as long.
  *
  * In time order a kept record must also wait for the earlier ones of other threads. Those cannot
- * hold it up for long: an entry that is `min_duration` older than the latest record is kept. */
+ * hold it up for long: an entry that is `min_duration` older than the latest record is kept. A
+ * review of that looks at all that is held, so the next comes only after as many new records. */
 #include <xhost/kit/sieve.h>
 #include <xhost/kit/units.h>
 #include <xhost/kit/values.h>
@@ -11,14 +12,12 @@
 typedef struct xh_held_record {
   xh_record record;
   uint64_t sequence;
-  const xh_detail *detail; // in its batch, or `copy`, or NULL
-  xh_detail *copy;
+  xh_detail *detail; // a copy in one block, or NULL
 } held_record;
 
 typedef struct xh_sieved_thread {
   xh_held_records waiting;
   uint64_t depth; // how many calls are running
-  bool is_listed; // in `waiting_threads`
 } sieved_thread;
 
 static xh_detail *copy_detail(const xh_detail *detail) {
@@ -40,20 +39,10 @@ static xh_detail *copy_detail(const xh_detail *detail) {
   return copy;
 }
 
-// Makes the records from `first` on outlive their batch.
-static bool own_details(xh_held_records *list, size_t first) {
-  for (size_t i = first; i < list->count; i++) {
-    held_record *held = &list->items[i];
-    if (held->detail && !held->copy && !(held->detail = held->copy = copy_detail(held->detail)))
-      return false;
-  }
-  return true;
-}
-
 static void free_details(const xh_held_records *list, size_t first, size_t end) {
   for (size_t i = first; i < end; i++)
-    if (list->items[i].copy)
-      free(list->items[i].copy);
+    if (list->items[i].detail)
+      free(list->items[i].detail);
 }
 
 static void remove_first(xh_held_records *list, size_t count) {
@@ -68,6 +57,7 @@ static bool keep_first(xh_sieve *sieve, xh_held_records *waiting, size_t count) 
   for (size_t i = 0; i < count; i++)
     sieve->kept.items[sieve->kept.count++] = waiting->items[i];
   remove_first(waiting, count);
+  sieve->waiting_count -= count;
   return true;
 }
 
@@ -75,13 +65,23 @@ static bool lasts(const xh_sieve *sieve, const xh_record *entry, uint64_t until)
   return (until > entry->time ? until - entry->time : 0) >= sieve->min_duration;
 }
 
-static bool take_exit(xh_sieve *sieve, xh_held_records *waiting, const held_record *exit) {
+static bool hold(xh_sieve *sieve, xh_held_records *list, const xh_batch *batch,
+                 const xh_record *record) {
+  held_record held = {*record, sieve->sequence++, NULL};
+  return XH_RESERVE(*list, list->count + 1) &&
+         (!record->detail || (held.detail = copy_detail(xh_detail_of(batch, record)))) &&
+         XH_PUSH(*list, held);
+}
+
+static bool take_exit(xh_sieve *sieve, xh_held_records *waiting, const xh_batch *batch,
+                      const xh_record *exit) {
   size_t entry = waiting->count ? waiting->count - 1 : 0;
   while (entry && !xh_is_entry(&waiting->items[entry].record))
     entry--;
-  if (!waiting->count || lasts(sieve, &waiting->items[entry].record, exit->record.time))
-    return keep_first(sieve, waiting, waiting->count) && XH_PUSH(sieve->kept, *exit);
+  if (!waiting->count || lasts(sieve, &waiting->items[entry].record, exit->time))
+    return keep_first(sieve, waiting, waiting->count) && hold(sieve, &sieve->kept, batch, exit);
   free_details(waiting, entry, waiting->count);
+  sieve->waiting_count -= waiting->count - entry;
   waiting->count = entry;
   return true;
 }
@@ -95,15 +95,11 @@ static bool take(xh_sieve *sieve, const xh_batch *batch, const xh_record *record
   thread->depth -= xh_is_exit(record) && thread->depth;
   if (is_too_deep)
     return true;
-  held_record held = {*record, sieve->sequence++, xh_detail_of(batch, record), NULL};
   if (xh_is_exit(record))
-    return take_exit(sieve, &thread->waiting, &held);
-  if (!thread->waiting.count && !(xh_is_entry(record) && sieve->min_duration))
-    return XH_PUSH(sieve->kept, held);
-  if (!thread->is_listed && !XH_PUSH(sieve->waiting_threads, record->thread))
-    return false;
-  thread->is_listed = true;
-  return XH_PUSH(thread->waiting, held);
+    return take_exit(sieve, &thread->waiting, batch, record);
+  bool must_wait = thread->waiting.count || (xh_is_entry(record) && sieve->min_duration);
+  sieve->waiting_count += must_wait;
+  return hold(sieve, must_wait ? &thread->waiting : &sieve->kept, batch, record);
 }
 
 static size_t count_decided(const xh_sieve *sieve, const xh_held_records *waiting, uint64_t now) {
@@ -114,26 +110,27 @@ static size_t count_decided(const xh_sieve *sieve, const xh_held_records *waitin
   return count;
 }
 
-// `oldest` gets the least sequence of a record that still waits.
-static bool review_waiting(xh_sieve *sieve, uint64_t now, uint64_t *oldest) {
-  for (size_t i = sieve->waiting_threads.count; i-- > 0;) {
-    sieved_thread *thread = &sieve->threads.items[sieve->waiting_threads.items[i]];
-    xh_held_records *waiting = &thread->waiting;
-    size_t decided = sieve->is_in_time_order ? count_decided(sieve, waiting, now) : 0;
-    if (!keep_first(sieve, waiting, decided) || !own_details(waiting, 0))
-      return false;
-    thread->is_listed = waiting->count;
-    if (waiting->count)
-      *oldest = xh_least(*oldest, waiting->items[0].sequence);
-    else
-      sieve->waiting_threads.items[i] =
-          sieve->waiting_threads.items[--sieve->waiting_threads.count];
-  }
-  return true;
-}
-
 static int compare_sequences(const void *left, const void *right) {
   return XH_COMPARE(((const held_record *)left)->sequence, ((const held_record *)right)->sequence);
+}
+
+// Sorts the kept records. `limit` gets the sequence before which none can be added.
+static bool review(xh_sieve *sieve, uint64_t now, uint64_t *limit) {
+  if (sieve->waiting_count && sieve->sequence < sieve->next_review) {
+    *limit = 0;
+    return true;
+  }
+  for (size_t i = 0; sieve->waiting_count && i < sieve->threads.count; i++) {
+    xh_held_records *waiting = &sieve->threads.items[i].waiting;
+    if (!keep_first(sieve, waiting, count_decided(sieve, waiting, now)))
+      return false;
+    if (waiting->count)
+      *limit = xh_least(*limit, waiting->items[0].sequence);
+  }
+  XH_SORT(sieve->kept, compare_sequences);
+  sieve->next_review =
+      sieve->sequence + sieve->waiting_count + sieve->kept.count + sieve->threads.count;
+  return true;
 }
 
 // Passes on the kept records that came before `limit`.
@@ -148,7 +145,7 @@ static bool pass_on(xh_sieve *sieve, uint64_t limit) {
       return false;
     sieve->records.items[sieve->passed].detail = held->detail ? (uint32_t)sieve->details.count : 0;
   }
-  return own_details(&sieve->kept, sieve->passed);
+  return true;
 }
 
 bool xh_sift(xh_sieve *sieve, const xh_batch *batch, xh_batch *result) {
@@ -161,17 +158,14 @@ bool xh_sift(xh_sieve *sieve, const xh_batch *batch, xh_batch *result) {
   free_details(&sieve->kept, 0, sieve->passed);
   remove_first(&sieve->kept, sieve->passed);
   sieve->passed = 0;
-  uint64_t now = 0, oldest = UINT64_MAX;
+  uint64_t now = 0, limit = UINT64_MAX;
   XH_EACH (xh_record, record, batch->items) {
     if (!take(sieve, batch, record))
       return false;
     now = record->time;
   }
-  if (!review_waiting(sieve, now, &oldest))
-    return false;
-  if (sieve->is_in_time_order && sieve->min_duration)
-    XH_SORT(sieve->kept, compare_sequences);
-  if (!pass_on(sieve, sieve->is_in_time_order ? oldest : UINT64_MAX))
+  bool may_overtake = sieve->is_in_time_order && sieve->min_duration;
+  if ((may_overtake && !review(sieve, now, &limit)) || !pass_on(sieve, limit))
     return false;
   result->items = XH_VIEW(sieve->records);
   result->details = XH_VIEW(sieve->details);
@@ -188,7 +182,6 @@ void xh_sieve_deinit(xh_sieve *sieve) {
     release(&sieve->threads.items[i].waiting);
   release(&sieve->kept);
   free(sieve->threads.items);
-  free(sieve->waiting_threads.items);
   free(sieve->records.items);
   free(sieve->details.items);
   *sieve = (xh_sieve){0};

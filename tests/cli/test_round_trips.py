@@ -33,14 +33,14 @@ def calls(*arguments, without=()):
     return sorted(rows, key=lambda row: row["thread"])
 
 
-def damaged_log(chance):
+def damaged_log(chance, has_events=True):
     """It lacks records, its clock steps back, and it has arguments and events."""
     items = events("+1 0")
     for record in random_trace(chance.random(), size=150, damage=0.04):
         if record.kind == ENTRY and chance.random() < 0.4:
             record = record._replace(kind=ENTRY_WITH_ARGUMENTS, arguments=(chance.randrange(3),))
         items.append(record._replace(time=record.time - (chance.random() < 0.05) * 900))
-        if chance.random() < 0.03:
+        if chance.random() < 0.03 and has_events:
             items.append(Event(b"note", record.time, thread=record.thread))
     return ["-m", write("map", yaml_map(NAMES)), write("log", fdr_log(items, per_buffer=10**6))]
 
@@ -85,6 +85,15 @@ def test_a_round_trip_changes_nothing(form, seed):
         assert calls(*words, whole, without=lost) == expected, words
         if expected:
             assert calls(converted(form, *words, *trace), without=lost) == expected, words
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_raw_changes_no_call_of_an_xray_log(seed):
+    chance = random.Random(seed)
+    *names, log = damaged_log(chance, has_events=False)
+    words = random_filter(chance, "ns", 0, 1, has_values=True)
+    words = [word for word in words if "command" not in word]
+    assert calls(*words, *names, converted("raw", log)) == calls(*words, *names, log)
 
 
 def latencies(*arguments):

@@ -21,8 +21,9 @@ typedef struct xh_sieve {
   bool is_in_time_order;
   /* The rest is private. */
   uint64_t sequence;
+  uint64_t next_review; /* a sequence */
+  size_t waiting_count; /* of the records of all threads */
   XH_VECTOR(struct xh_sieved_thread) threads;
-  XH_VECTOR(uint32_t) waiting_threads;
   xh_held_records kept; /* but not passed on yet */
   size_t passed;        /* how many of them the last result holds */
   XH_VECTOR(xh_record) records;
