@@ -51,7 +51,7 @@ bool measure_call_rates(run_set *set) {
       its->cost = its->cost > 0 && entries > 0
                       ? entries / its->cost * demands[name].calls_made / demands[name].caller_calls
                       : NAN;
-      its->least_variance = ONE_CALL_NOISE * ONE_CALL_NOISE / fmax(1, entries);
+      its->least_variance = 1e-12; // counts are exact, but for rounding
     }
   free(demands);
   return true;

@@ -3,6 +3,9 @@
 // A cost of fewer ticks or samples is too coarse to show drift.
 enum { LEAST_YARDSTICK_COST = 10 };
 
+// A few runs can agree by luck, so a single call is never taken to be steadier than this.
+static const double ONE_CALL_NOISE = 0.07;
+
 static void measure_samples(const run_set *set, figures *its) {
   if (set->counts_samples) {
     its->self = its->self_samples;

@@ -5,9 +5,6 @@
 #include "runs.h"
 #include <math.h>
 
-// A few runs can agree by luck, so a single call is never taken to be steadier than this.
-#define ONE_CALL_NOISE 0.07
-
 static inline unsigned percent_of(measure chosen) {
   return chosen == BY_P99 ? 99 : chosen == BY_P90 ? 90 : 50;
 }

@@ -12,8 +12,8 @@ xhost-diff - which functions got slower between two sets of runs
 
 Each input is one run, and a folder of inputs stands for all of them. Functions
 are matched by name, so the two sides may be different builds, with different
-clocks. Record three or more runs a side, and take turns between the sides.
-*--baseline* takes one path: after *-b old?.xsum* the shell makes all but the first
+clocks. Record three or more runs a side, five for a percentile, and take turns
+between the sides. *--baseline* takes one path: after *-b old?.xsum* the shell makes all but the first
 a new run, and a warning says so.
 
 ## Measures
@@ -61,7 +61,7 @@ functions alike shows as drift alone; *--fail-drift-above* limits that.
 ## Verdicts
 
 Each run is one measurement, however many calls it has. The interval is Student's
-for the logarithms of the costs. It is widened for a function with few calls or
+for the logarithms of the costs. That of a time or weight is widened for a function with few calls or
 samples, for a percentile near which the durations rise steeply, and by one tick
 of the clock. The *limit* is *--fail-above*, or else 10%.
 

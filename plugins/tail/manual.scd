@@ -75,6 +75,9 @@ of these holds:
   of the tail calls.
 - Over half of the tail calls are one-offs.
 
+If one path has 80% but leads in under half of the tail calls, the warning says
+that instead.
+
 ## Memory
 
 The input is read once. Each call's self times wait in a temporary file in

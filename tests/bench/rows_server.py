@@ -1,4 +1,5 @@
 """How often tail and diff are right about real recordings of server.c and gate.c."""
+import itertools
 import os
 import shutil
 import statistics
@@ -6,9 +7,12 @@ import statistics
 from harness import PROGRAMS, run, xhost
 
 TRIALS = 20
-GATES = ["calls names a doubled call", "total names its caller",
-         "p99 names a p99 that grew by half",
-         *[f"{measure} is silent on one binary" for measure in ("calls", "total", "p99")]]
+GATES = ["three runs a side: --measure calls names a doubled call",
+         "three runs a side: --measure total names its caller",
+         "three runs a side: --measure calls is silent on one binary",
+         "three runs a side: --measure total is silent on one binary",
+         "five runs a side: --measure p99 names a p99 that grew by half",
+         "five runs a side: --measure p99 is silent on one binary"]
 
 
 def build(path, *flags, source="server.c"):
@@ -49,11 +53,12 @@ def diff_trial(folder, old, new, *options):
 def gates_trial(folder, old, twice, slow_miss):
     """For each of GATES, whether it was right. All use the same runs, which take turns."""
     builds = {"old": old, "again": old, "twice": twice, "miss": slow_miss}
-    for turn in range(3):
-        for side, binary in builds.items():
+
+    def take_turns(turns, *sides):
+        for turn, side in itertools.product(turns, sides):
             (folder / side).mkdir(exist_ok=True)
             # With the usual buffer, XRay's own writes strike 1% of the requests and set the p99.
-            record(binary, folder / side, turn, 5000, buffer=65536)
+            record(builds[side], folder / side, turn, 5000, buffer=65536)
 
     def slower(side, *options):
         result = xhost("diff", "--fail-above", 10, "-f", "json", "--baseline-binary", old, "-m",
@@ -63,10 +68,13 @@ def gates_trial(folder, old, twice, slow_miss):
         assert result.status == (3 if names else 0), result.stderr
         return names
 
-    return [slower("twice", "--measure", "calls") == ["query"],
-            slower("twice", "--measure", "total", "--function", "request") == ["request"],
-            slower("miss", "--measure", "p99", "--function", "request") == ["request"],
-            *[not slower("again", "--measure", measure) for measure in ("calls", "total", "p99")]]
+    take_turns(range(3), *builds)
+    right = [slower("twice", "--measure", "calls") == ["query"],
+             slower("twice", "--measure", "total", "--function", "request") == ["request"],
+             not slower("again", "--measure", "calls"), not slower("again", "--measure", "total")]
+    take_turns(range(3, 5), "old", "again", "miss")
+    return right + [slower("miss", "--measure", "p99", "--function", "request") == ["request"],
+                    not slower("again", "--measure", "p99")]
 
 
 def rows(bench):
@@ -92,8 +100,7 @@ def rows(bench):
     builds = [bench.once(f"gate-{name}", lambda path: build(path, f"-D{name}", source="gate.c"))
               for name in ("PLAIN", "TWICE", "SLOW_MISS")]
     right = map(sum, zip(*trials(gates_trial, *builds)))
-    for what, count in [("names the planted regression", named),
-                        ("is silent on one binary", silent),
-                        *zip((f"--measure {gate}" for gate in GATES), right)]:
-        bench.row(f"diff --fail-above 10, three runs a side: {what}", result=f"{count} of {TRIALS}",
+    for what, count in [("three runs a side: names the planted regression", named),
+                        ("three runs a side: is silent on one binary", silent), *zip(GATES, right)]:
+        bench.row(f"diff --fail-above 10, {what}", result=f"{count} of {TRIALS}",
                   goal=str(TRIALS - 1), met=count >= TRIALS - 1)

@@ -33,7 +33,15 @@ void xh_put_tail_mark(xh_output *out, const xh_tail_mark *mark) {
 }
 
 static void put_scattering(xh_output *out, const xh_tail_findings *findings) {
+  const xh_tail_cause *first = findings->ranking.causes.items;
   xh_put(out, "the excess is scattered, so no one path explains the tail; ");
+  // Pre-emption strikes one path in each call, and seldom the same.
+  if (first->stands_out && first->typical.calls &&
+      xh_tail_mean(first->leads, findings->ranking.tail.calls) > EXPLAINING_SHARE) {
+    xh_put(out,
+           "several paths grow together, as with a larger input or a slow spell of the machine");
+    return;
+  }
   xh_put(out,
          findings->has_off_cpu
              ? "interrupts or a busy machine look like this, and a higher --percentile may help"
