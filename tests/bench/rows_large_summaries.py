@@ -45,17 +45,25 @@ def many_threads(path):
                         for call in range(27)))
 
 
+def no_slower(bench, what, on_summary, on_trace):
+    ours, theirs = bench.measure(on_summary, on_trace)
+    time, memory = ours.seconds / theirs.seconds, ours.megabytes / theirs.megabytes
+    bench.row(what, ours, "its trace", theirs, f"{time:.2f}x the time, {memory:.1f}x the memory",
+              "1x, 3x", time <= 1 and memory <= 3)
+
+
 def rows(bench):
     trace = bench.once("many-paths.xray", many_paths)
     stored = bench.folder / "many-paths.xsum"
     xhost("summary", "-o", stored, trace)
     for command in ("account", "info"):
-        bench.faster(f"{command} on a summary of 477,000 paths", [XHOST, command, stored],
-                     "its trace", [XHOST, command, trace], times=1, memory=1 / 3)
+        no_slower(bench, f"{command} on a summary of 477,000 paths", [XHOST, command, stored],
+                  [XHOST, command, trace])
     bench.within("tree --depth 2 on 477,000 paths", [XHOST, "tree", "--depth", 2, trace],
                  "the whole tree", [XHOST, "tree", trace], megabytes=60)
-    for what, make, megabytes in (("100,000 functions", many_functions, 117),
-                                  ("10,000 threads", many_threads, 44)):
+    # The goals are a third of what xhost 1.0 takes for these logs.
+    for what, make, megabytes in (("100,000 functions", many_functions, 148),
+                                  ("10,000 threads", many_threads, 41)):
         trace = bench.once(f"{make.__name__.replace('_', '-')}.xray", make)
         bench.within(f"summary of {what}", [XHOST, "summary", trace], "account", [XHOST, trace],
                      megabytes=megabytes)

@@ -2,6 +2,7 @@ import gzip
 import itertools
 import json
 import random
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -14,6 +15,7 @@ from traces import basic_log, events, random_trace, yaml_map
 
 RESULTS = [["account", "-f", "json"], ["account", "--per-thread", "-f", "csv"],
            ["graph", "-e", "99p", "-v", "sum"], ["tree", "-f", "json"], ["flame", "-f", "folded"]]
+CAPTION = re.compile(rb'^graph \[.*?"\];$', re.M | re.S)  # it names the inputs
 FIB = DATA / "xray/recursion-sum"
 numbers = itertools.count()
 
@@ -28,7 +30,7 @@ def results(*arguments, runs=RESULTS):
     folder = Path(f"out{next(numbers)}")
     plugins = [word for run in runs for word in ("--plugin", *run)]
     xhost("--output-dir", folder, *plugins, *arguments)
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
+    return {path.name: CAPTION.sub(b"", path.read_bytes()) for path in folder.iterdir()}
 
 
 def merged_somehow(parts, chance):
