@@ -159,7 +159,7 @@ static const char *skip_qualifiers(const char *at) {
 }
 
 static bool ends_an_operator(const char *name, const char *at) {
-  for (int left = 3; left && at != name && strchr("+-*/%^&|~!=<,", at[-1]); left--)
+  for (int left = 3; left && at != name && strchr("+-*/%^&|~!=<>,", at[-1]); left--)
     at--;
   return at - name >= 8 && memcmp(at - 8, "operator", 8) == 0;
 }

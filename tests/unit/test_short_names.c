@@ -32,6 +32,7 @@ static void lists_of_cpp_go(void **state) {
   assert_short("void std::vector<int>::push<int>(int&&) const", "std::vector::push");
   assert_short("A<B> operator*<B>(A<B>, int)", "operator*");
   assert_short("A::operator+=(A)", "A::operator+=");
+  assert_short("A::operator>>=(int)", "A::operator>>=");
   assert_short("A::operator()(int)", "A::operator()");
   assert_short("A::operator char const*() const", "A::operator char const*");
   assert_short("operator new[](unsigned long)", "operator new[]");
