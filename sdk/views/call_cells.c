@@ -1,6 +1,6 @@
 #include <inttypes.h>
-#include <stdio.h>
 #include <xhost/formats/marks.h>
+#include <xhost/kit/inputs.h>
 #include <xhost/kit/names.h>
 #include <xhost/kit/units.h>
 #include <xhost/views/call_cells.h>
@@ -20,6 +20,7 @@ bool xh_call_cells_init(xh_call_cells *cells, const xh_host *host) {
   const xh_trace *trace = xh_trace_of(host);
   *cells = (xh_call_cells){.start_width = trace->frequency ? START_WIDTH : TIMESTAMP_WIDTH,
                            .duration_width = trace->frequency ? TIME_WIDTH : TICKS_WIDTH,
+                           .id_width = ID_WIDTH,
                            .host = host,
                            .trace = trace,
                            .recent_start_cell = "  0.000000000s  ",
@@ -133,8 +134,11 @@ static const char *spell_names(xh_buffer *buffer, const xh_thread *thread) {
 
 void xh_show_thread_names(xh_call_cells *cells) {
   for (uint32_t i = xh_traces(cells->host)->thread_count(cells->host); i-- > 0;) {
+    const xh_thread *thread = xh_thread_of(cells->host, i);
+    size_t id_width = strlen(xh_thread_label(thread, false).text);
+    cells->id_width = id_width > cells->id_width ? id_width : cells->id_width;
     xh_buffer names;
-    size_t width = xh_text_width(spell_names(&names, xh_thread_of(cells->host, i)));
+    size_t width = xh_text_width(spell_names(&names, thread));
     if (width > cells->name_width)
       cells->name_width = (size_t)xh_least(width, WIDEST_NAME);
     xh_buffer_deinit(&names);
@@ -143,7 +147,7 @@ void xh_show_thread_names(xh_call_cells *cells) {
 
 size_t xh_put_thread_heading(xh_output *out, const xh_call_cells *cells) {
   size_t names = cells->name_width ? cells->name_width + 1 : 0;
-  size_t used = xh_put_cell(out, "thread", ID_WIDTH);
+  size_t used = xh_put_cell(out, "thread", cells->id_width);
   xh_put_repeated(out, ' ', names);
   return used + names;
 }
@@ -167,7 +171,7 @@ static void put_names(xh_output *out, const xh_thread *thread, size_t width) {
 static void make_thread_cell(xh_output *out, const void *context, uint32_t index) {
   const xh_call_cells *cells = context;
   const xh_thread *thread = xh_thread_of(cells->host, index);
-  xh_printf(out, "%*" PRId64, ID_WIDTH, thread->thread_id);
+  xh_printf(out, "%*" PRId64, (int)cells->id_width, thread->thread_id);
   if (cells->name_width) {
     xh_put_char(out, ' ');
     put_names(out, thread, cells->name_width);

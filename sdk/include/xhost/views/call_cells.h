@@ -19,6 +19,7 @@ typedef struct xh_call_cells {
   /* The rest is private. */
   const xh_host *host;
   const xh_trace *trace;
+  size_t id_width;
   size_t name_width;
   struct xh_duration_cell *recent_durations;
   uint64_t recent_start; /* in nanoseconds, with its last four digits 0 */
@@ -38,7 +39,8 @@ size_t xh_put_cell(xh_output *out, const char *text, size_t width);
 void xh_put_start_cell(xh_output *out, xh_call_cells *cells, uint64_t time);
 void xh_put_duration_cell(xh_output *out, xh_call_cells *cells, uint64_t ticks);
 
-/* Adds names to the threads' cells, if any has one. They must be final; see XH_WANT_FIRST_TIME. */
+/* Makes room in the threads' cells for the longest id, and adds names if there are any. The threads
+ * must be final; see XH_WANT_FIRST_TIME. */
 void xh_show_thread_names(xh_call_cells *cells);
 /* Returns the columns that it took, which each thread's cell takes too. */
 size_t xh_put_thread_heading(xh_output *out, const xh_call_cells *cells);
