@@ -55,9 +55,10 @@ static char *make_symbol(const xh_node_samples *set, function_key key) {
   char *symbol;
   if (!*file || (*name && set->name_uses.items[key.name] == 1))
     return strdup(shown);
-  return asprintf(&symbol, "%s %s:%u", shown, slash && slash[1] ? slash + 1 : file, key.line) < 0
-             ? NULL
-             : symbol;
+  const char *base = slash && slash[1] ? slash + 1 : file;
+  int size = key.line ? asprintf(&symbol, "%s %s:%u", shown, base, key.line)
+                      : asprintf(&symbol, "%s %s", shown, base);
+  return size < 0 ? NULL : symbol;
 }
 
 static bool make_frame(xh_node_samples *set, uint32_t number) {

@@ -11,8 +11,9 @@ uint32_t xh_thread_number(xh_thread_table *table, xh_thread_ids ids) {
                        MOST_THREADS);
     return XH_NONE;
   }
-  if (number == XH_NONE || (number == table->threads.count &&
-                            !XH_PUSH(table->threads, (xh_known_thread){ids, NULL, XH_NONE}))) {
+  if (number == XH_NONE ||
+      (number == table->threads.count &&
+       !XH_PUSH(table->threads, (xh_known_thread){.ids = ids, .index = XH_NONE}))) {
     (void)xh_feed_out_of_memory(table->feed);
     return XH_NONE;
   }

@@ -1,20 +1,5 @@
 #include "calls.h"
 
-static uint32_t mark_kind(int64_t letter) {
-  switch (letter) {
-  case 'B':
-  case 'b':
-  case 'S':
-    return XH_SLICE_BEGIN;
-  case 'E':
-  case 'e':
-  case 'F':
-    return XH_SLICE_END;
-  default:
-    return letter == 'X' ? XH_SLICE_WHOLE : XH_SLICE_INSTANT;
-  }
-}
-
 static bool find_end(const members *found, int64_t *end) {
   const xh_feed *feed = found->names.feed;
   int64_t duration = found->numbers[MEMBER_DURATION];
@@ -59,7 +44,7 @@ bool calls_take(call_reader *reader, item_kind kind, members *found) {
                         .end = XH_NEVER,
                         .place = found->place,
                         .thread = thread & 0xffffff,
-                        .kind = mark_kind(found->numbers[MEMBER_PHASE]) & 0xf};
+                        .kind = xh_slice_kind_of_phase(found->numbers[MEMBER_PHASE]) & 0xf};
   // A whole call without a duration was still running when the file was written.
   if ((mark.kind == XH_SLICE_WHOLE && has(found, MEMBER_DURATION) && !find_end(found, &mark.end)) ||
       !find_function(found, &mark))

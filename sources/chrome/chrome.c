@@ -13,7 +13,7 @@ typedef struct chrome_source {
   struct parser *parser; // NULL before the first read
   call_reader calls;
   sample_reader samples;
-  struct left_out left_out;
+  uint64_t left_out[ITEM_KINDS];
 } chrome_source;
 
 static const char *skip_blanks(const char *text) { return text + strspn(text, " \t\r\n"); }
@@ -66,7 +66,7 @@ static bool take_item(void *context, section where, members *found) {
     return samples_take(&source->samples, kind, found);
   if (kind == ITEM_NAME)
     return members_take_name(found);
-  source->left_out.counts[kind]++;
+  source->left_out[kind]++;
   return true;
 }
 
@@ -114,7 +114,7 @@ static int32_t parse_some(chrome_source *source, const xh_feed *feed) {
   if (!parser_finish(source->parser, status))
     return XH_FAILED;
   source->is_parsed = true;
-  left_out_report(&source->left_out, feed);
+  report_left_out(feed, source->left_out);
   bool is_ready = source->reads_samples       ? samples_finish(&source->samples)
                   : source->calls.call_events ? xh_slices_finish(slices)
                                               : explain_lack_of_calls(source, feed);

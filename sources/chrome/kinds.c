@@ -1,7 +1,5 @@
 #include "kinds.h"
 
-#include <inttypes.h>
-
 // clang ends its file with one of these for each kind of work, on a thread that never was.
 static bool is_clang_total(const members *found) {
   static const char prefix[] = "Total ";
@@ -11,22 +9,13 @@ static bool is_clang_total(const members *found) {
 
 static item_kind kind_of_event(const members *found) {
   xh_text name = found->named.name;
-  switch (number_or(found, MEMBER_PHASE, 0)) {
-  case 'B':
-  case 'E':
-    return ITEM_CALL;
-  case 'X':
-    return is_clang_total(found) ? ITEM_TOTAL : ITEM_CALL;
-  case 'b':
-  case 'e':
-  case 'S':
-  case 'F':
-    return ITEM_ASYNC;
-  case 'i':
-  case 'I':
-  case 'n':
-  case 'R':
+  int64_t phase = number_or(found, MEMBER_PHASE, 0);
+  uint32_t kind = xh_slice_kind_of_phase(phase);
+  if (kind == XH_SLICE_INSTANT)
     return XH_TEXT_IS(name, "CpuProfile") ? ITEM_PROFILE : ITEM_INSTANT;
+  if (kind != XH_NONE)
+    return xh_is_async_phase(phase) ? ITEM_ASYNC : is_clang_total(found) ? ITEM_TOTAL : ITEM_CALL;
+  switch (phase) {
   case 'P':
     return has(found, MEMBER_FRAME)                                          ? ITEM_SAMPLE
            : XH_TEXT_IS(name, "Profile") || XH_TEXT_IS(name, "ProfileChunk") ? ITEM_PROFILE
@@ -43,9 +32,7 @@ static item_kind kind_of_event(const members *found) {
   case 'O':
   case 'D':
     return ITEM_OBJECT;
-  case 'T':
-  case 'p':
-    return ITEM_STEP;
+
   case 'v':
   case 'V':
     return ITEM_MEMORY;
@@ -61,35 +48,23 @@ item_kind kind_of(section where, const members *found) {
                                     : ITEM_OTHER;
 }
 
-uint64_t left_out_total(const struct left_out *left_out) {
-  uint64_t total = 0;
-  for (int kind = 0; kind < ITEM_KINDS; kind++)
-    total += left_out->counts[kind];
-  return total;
-}
-
-void left_out_report(const struct left_out *left_out, const xh_feed *feed) {
-  static const char *const words[ITEM_KINDS] = {
-      [ITEM_CALL] = "calls",       [ITEM_ASYNC] = "async spans",    [ITEM_INSTANT] = "instants",
-      [ITEM_SAMPLE] = "samples",   [ITEM_PROFILE] = "CPU profiles", [ITEM_TOTAL] = "clang's totals",
-      [ITEM_COUNTER] = "counters", [ITEM_FLOW] = "flows",           [ITEM_OBJECT] = "objects",
-      [ITEM_STEP] = "async steps", [ITEM_MEMORY] = "memory dumps",  [ITEM_METADATA] = "metadata",
-      [ITEM_OTHER] = "other kinds"};
-  const uint64_t *counts = left_out->counts;
-  xh_buffer buffer;
-  xh_output *list = xh_buffer_init(&buffer);
-  for (int kind = 0; kind < ITEM_KINDS; kind++)
-    if (counts[kind])
-      xh_printf(list, "%s%s (%" PRIu64 ")", xh_buffer_text(&buffer).size ? ", " : "", words[kind],
-                counts[kind]);
+void report_left_out(const xh_feed *feed, const uint64_t counts[ITEM_KINDS]) {
+  static const char *const words[ITEM_KINDS] = {[ITEM_CALL] = "events of calls",
+                                                [ITEM_ASYNC] = "async events",
+                                                [ITEM_INSTANT] = "instants",
+                                                [ITEM_SAMPLE] = "samples",
+                                                [ITEM_PROFILE] = "parts of CPU profiles",
+                                                [ITEM_TOTAL] = "clang's totals",
+                                                [ITEM_COUNTER] = "counter events",
+                                                [ITEM_FLOW] = "flow events",
+                                                [ITEM_OBJECT] = "object events",
+                                                [ITEM_MEMORY] = "memory dumps",
+                                                [ITEM_METADATA] = "metadata events",
+                                                [ITEM_OTHER] = "other events"};
   const char *advice = counts[ITEM_SAMPLE] || counts[ITEM_PROFILE]
                            ? "; --chrome-read samples reads the samples instead"
                        : counts[ITEM_CALL] || counts[ITEM_ASYNC]
                            ? "; --chrome-read calls reads the calls instead"
                            : "";
-  if (left_out_total(left_out))
-    xh_feed_report(feed, XH_NOTE, XH_NO_PLACE, "left out the events of %s%s",
-                   xh_buffer_text(&buffer).bytes, advice);
-  xh_feed_fact(feed, "other-events", "%" PRIu64, left_out_total(left_out));
-  xh_buffer_deinit(&buffer);
+  xh_report_left_out(feed, words, counts, ITEM_KINDS, advice);
 }

@@ -16,19 +16,14 @@ typedef enum item_kind {
   ITEM_COUNTER,
   ITEM_FLOW,
   ITEM_OBJECT,
-  ITEM_STEP,
+
   ITEM_MEMORY,
   ITEM_METADATA,
   ITEM_OTHER,
   ITEM_KINDS
 } item_kind;
 
-struct left_out {
-  uint64_t counts[ITEM_KINDS];
-};
-
 item_kind kind_of(section where, const members *found);
-uint64_t left_out_total(const struct left_out *left_out);
-void left_out_report(const struct left_out *left_out, const xh_feed *feed);
+void report_left_out(const xh_feed *feed, const uint64_t counts[ITEM_KINDS]);
 
 #endif

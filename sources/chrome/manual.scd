@@ -39,7 +39,7 @@ and a comma may stand before a closing bracket.
 	Begin and end an async span, which is a call on the thread of its begin. The
 	two have the same _cat_, _scope_ and _id_ or _id2_.
 
-*i*, *I*, *n*, *R*
+*i*, *I*, *n*, *R*, *T*, *p*
 	An instant: an event whose data is its name.
 
 *M*
@@ -116,4 +116,4 @@ xhost tree --by function,arg.detail parser.json
 
 # SEE ALSO
 
-*xhost-cpuprofile*(1)
+*xhost-cpuprofile*(1), *xhost-perfetto*(1)

@@ -83,7 +83,7 @@ bool members_set(members *found, member which, xh_text value) {
   found->present |= 1u << which;
   switch (which) {
   case MEMBER_PHASE:
-    *number = value.size == 1 ? (uint8_t)*value.bytes : 0;
+    *number = value.size ? (uint8_t)*value.bytes : 0;
     return true;
   case MEMBER_NAME:
     return set_name(found, value);

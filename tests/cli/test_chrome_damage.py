@@ -67,7 +67,8 @@ def test_a_file_of_broken_events_is_refused():
 
 
 def test_what_is_left_out_is_counted():
-    path = trace(whole("f", 0, 5), *[begin("x", 1, ph=letter) for letter in "CCstfOTvM?"])
-    assert ("left out the events of counters (2), flows (3), objects (1), async steps (1), "
-            "memory dumps (1), metadata (1), other kinds (1)\n") in xhost("account", path).stderr
+    path = trace(whole("f", 0, 5), *[begin("x", 1, ph=letter) for letter in "CCstfOvM?"])
+    assert ("left out: counter events (2), flow events (3), object events (1), "
+            "memory dumps (1), metadata events (1), other events (1)\n"
+            ) in xhost("account", path).stderr
     assert xhost("account", trace(whole("f", 0, 5))).stderr == ""

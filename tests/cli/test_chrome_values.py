@@ -56,7 +56,7 @@ def test_values_follow_their_events_through_the_temporary_files():
         (count // 5, length * 1000, length * 1000) for length in range(5)]
 
 
-@pytest.mark.parametrize("phase", "iInR")
+@pytest.mark.parametrize("phase", "iInRTp")
 def test_instants_are_events(phase):
     path = trace(whole("f", 0, 5), begin("tick", 2, ph=phase, args={"n": 1}))
     _, instant, _ = converted(path)

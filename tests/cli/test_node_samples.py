@@ -76,8 +76,8 @@ def test_calls_go_before_samples_however_late_they_come():
     packed = gzip.compress(trace(*chunks(), *padding, whole("f", 0, 1)).read_bytes())
     assert folded("-", stdin=packed) == {"f": 1000}
     assert folded("--chrome-read", "samples", "-", stdin=packed) == STACKS
-    assert "CPU profiles (3), counters (3000); --chrome-read samples" in xhost("account",
-                                                                               "trace.json").stderr
+    notes = xhost("account", "trace.json").stderr
+    assert "CPU profiles (3), counter events (3000); --chrome-read samples" in notes
     assert "has no samples" in xhost("account", "--chrome-read=samples", trace(whole("f", 0, 1)),
                                      status=1).stderr
 

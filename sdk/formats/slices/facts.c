@@ -1,3 +1,4 @@
+#include <inttypes.h>
 #include <xhost/formats/marks.h>
 #include <xhost/formats/slice_facts.h>
 
@@ -64,6 +65,21 @@ void xh_slice_facts_deinit(xh_slice_facts *facts) {
   free(facts->data.items);
   free(facts->arguments.items);
   xh_value_list_deinit(&facts->values);
+}
+
+void xh_report_left_out(const xh_feed *feed, const char *const *kinds, const uint64_t *counts,
+                        size_t kind_count, const char *advice) {
+  xh_buffer buffer;
+  xh_output *list = xh_buffer_init(&buffer);
+  uint64_t total = 0;
+  for (size_t kind = 0; kind < kind_count; total += counts[kind++])
+    if (counts[kind])
+      xh_printf(list, "%s%s (%" PRIu64 ")", total ? ", " : "", kinds[kind], counts[kind]);
+  if (total)
+    xh_feed_report(feed, XH_NOTE, XH_NO_PLACE, "left out: %s%s", xh_buffer_text(&buffer).bytes,
+                   advice);
+  xh_feed_fact(feed, "other-events", "%" PRIu64, total);
+  xh_buffer_deinit(&buffer);
 }
 
 // How `uftrace dump` and the uftrace source name the time that a thread was switched out.

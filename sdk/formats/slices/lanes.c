@@ -7,6 +7,8 @@
 #define LANE_STEP UINT64_C(1000000000)
 
 static uint32_t add_thread(xh_thread_table *threads, const xh_slice_mark *call, size_t ordinal) {
+  if (ordinal == 1 && threads->threads.items[call->thread].is_first_lane)
+    return call->thread;
   xh_thread_ids home = threads->threads.items[call->thread].ids, ids = home;
   for (uint64_t step = ordinal; ids.thread == home.thread || xh_thread_is_known(threads, ids);
        step++)

@@ -30,6 +30,10 @@ bool xh_slice_facts_attach(xh_slice_facts *facts, xh_slices *slices, xh_text nam
 /* Also safe on zeroed facts. */
 void xh_slice_facts_deinit(xh_slice_facts *facts);
 
+/* Notes how much of each kind was not passed on, if any was, and sets the fact "other-events". */
+void xh_report_left_out(const xh_feed *feed, const char *const *kinds, const uint64_t *counts,
+                        size_t kind_count, const char *advice);
+
 /* The function of a slice's name. */
 uint32_t xh_slice_function(const xh_feed *feed, const char *name, uint32_t ordinal);
 

@@ -36,6 +36,33 @@ typedef struct xh_slice_mark {
   uint32_t family;      /* leave it 0 */
 } xh_slice_mark;
 
+/* The kind of mark for a phase of Chrome's events, or XH_NONE. */
+static inline uint32_t xh_slice_kind_of_phase(int64_t phase) {
+  switch (phase) {
+  case 'B':
+  case 'b':
+  case 'S':
+    return XH_SLICE_BEGIN;
+  case 'E':
+  case 'e':
+  case 'F':
+    return XH_SLICE_END;
+  case 'i':
+  case 'I':
+  case 'n':
+  case 'R':
+  case 'T':
+  case 'p':
+    return XH_SLICE_INSTANT;
+  default:
+    return phase == 'X' ? XH_SLICE_WHOLE : XH_NONE;
+  }
+}
+
+static inline bool xh_is_async_phase(int64_t phase) {
+  return phase == 'b' || phase == 'e' || phase == 'S' || phase == 'F';
+}
+
 /* What few marks have. */
 typedef struct xh_slice_detail {
   xh_text values;     /* from xh_value_list_packed */

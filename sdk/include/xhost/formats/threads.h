@@ -21,7 +21,8 @@ typedef struct xh_thread_ids {
 typedef struct xh_known_thread {
   xh_thread_ids ids; /* a reader may correct them until it asks for the host's index */
   const char *name;
-  uint32_t index; /* the host's, or XH_NONE */
+  uint32_t index;     /* the host's, or XH_NONE */
+  bool is_first_lane; /* a reader sets it if all calls of the thread belong on lanes */
 } xh_known_thread;
 
 typedef struct xh_thread_table {
