@@ -175,7 +175,8 @@ static void review_recording(void *state, const xh_feed *feed, const xh_review *
   census_merge(&reader->census, &reader->replay.census);
   census_report(&reader->census, feed);
   waits_report(&reader->replay.waits);
-  (void)review;
+  if (review->is_empty && reader->replay.tracks_waits)
+    feed->report(feed, XH_ERROR, XH_NO_PLACE, "it shows no thread that blocked and ran again");
 }
 
 static void close_worker(void *state, void *worker_state) {

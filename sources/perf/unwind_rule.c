@@ -12,19 +12,28 @@ const unwind_rule *rule_of_kind(rule_kind kind) {
   return rules[kind];
 }
 
-const unwind_rule *rule_create(arena *memory, const unwind_rule *head,
+const unwind_rule *rule_create(rule_store *store, const unwind_rule *head,
                                const saved_register *saved) {
-  unwind_rule *rule = arena_take(memory, sizeof *rule + head->saved_count * sizeof *saved);
-  if (!rule)
+  enum { HEAD_SIZE = offsetof(unwind_rule, saved) };
+  uint8_t bytes[HEAD_SIZE + REGISTER_LIMIT * sizeof *saved];
+  size_t size = HEAD_SIZE + head->saved_count * sizeof *saved;
+  memcpy(bytes, head, HEAD_SIZE);
+  memcpy(bytes + HEAD_SIZE, saved, size - HEAD_SIZE);
+  uint32_t number = xh_strings_number(&store->known, bytes, size);
+  if (number == XH_NONE || !XH_EXTEND(store->by_number, (size_t)number + 1))
     return NULL;
-  *rule = *head;
-  for (uint32_t i = 0; i < head->saved_count; i++)
-    rule->saved[i] = saved[i];
-  return rule;
+  const unwind_rule **rule = &store->by_number.items[number];
+  return *rule ? *rule : (*rule = arena_copy(&store->memory, bytes, size));
+}
+
+void rule_store_deinit(rule_store *store) {
+  arena_deinit(&store->memory);
+  xh_strings_deinit(&store->known);
+  free(store->by_number.items);
 }
 
 typedef struct rule_draft {
-  arena *memory;
+  rule_store *store;
   const architecture *machine;
   unwind_rule *head;
   saved_register saved[REGISTER_LIMIT];
@@ -40,7 +49,7 @@ static bool is_small(Dwarf_Word offset) { return (int64_t)offset == (int32_t)off
 static expression keep(rule_draft *draft, const Dwarf_Op *operations, size_t count) {
   enum { LONGEST_FLEETING = 3 };
   if (count <= LONGEST_FLEETING)
-    operations = arena_copy(draft->memory, operations, count * sizeof *operations);
+    operations = arena_copy(&draft->store->memory, operations, count * sizeof *operations);
   draft->lacks_memory |= !operations;
   return (expression){operations, count};
 }
@@ -52,7 +61,7 @@ static bool read_frame_address(rule_draft *draft, Dwarf_Frame *frame) {
     return false;
   if (count == 1 && operations->atom == DW_OP_bregx && operations->number < REGISTER_LIMIT &&
       is_small(operations->number2)) {
-    draft->head->frame_base = (uint8_t)operations->number;
+    draft->head->frame_base = (uint16_t)operations->number;
     draft->head->frame_offset = (int32_t)operations->number2;
   } else {
     draft->frame_address = keep(draft, operations, count);
@@ -102,7 +111,7 @@ static rule_kind read_registers(rule_draft *draft, Dwarf_Frame *frame) {
 
 static bool add_formulas(rule_draft *draft) {
   size_t size = draft->computed_count * sizeof *draft->computed;
-  rule_formulas *formulas = arena_take(draft->memory, sizeof *formulas + size);
+  rule_formulas *formulas = arena_take(&draft->store->memory, sizeof *formulas + size);
   if (!formulas)
     return false;
   *formulas = (rule_formulas){draft->frame_address, draft->computed_count};
@@ -111,13 +120,14 @@ static bool add_formulas(rule_draft *draft) {
   return true;
 }
 
-const unwind_rule *rule_of_frame(arena *memory, const architecture *machine, Dwarf_Frame *frame) {
+const unwind_rule *rule_of_frame(rule_store *store, const architecture *machine,
+                                 Dwarf_Frame *frame) {
   unwind_rule head = {.kind = RULE_KNOWN};
   int return_register = dwarf_frame_info(frame, NULL, NULL, &head.is_signal);
   if (return_register < 0 || return_register > machine->program_counter)
     return rule_of_kind(RULE_NO_TABLE);
   head.return_register = (uint8_t)return_register;
-  rule_draft draft = {.memory = memory, .machine = machine, .head = &head};
+  rule_draft draft = {.store = store, .machine = machine, .head = &head};
   rule_kind kind = read_registers(&draft, frame);
   if (kind == RULE_KNOWN && !read_frame_address(&draft, frame))
     kind = RULE_NO_TABLE;
@@ -126,5 +136,5 @@ const unwind_rule *rule_of_frame(arena *memory, const architecture *machine, Dwa
   bool needs_formulas = draft.frame_address.count || draft.computed_count;
   if (draft.lacks_memory || (needs_formulas && !add_formulas(&draft)))
     return NULL;
-  return rule_create(memory, &head, draft.saved);
+  return rule_create(store, &head, draft.saved);
 }

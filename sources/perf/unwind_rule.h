@@ -38,22 +38,34 @@ typedef struct rule_formulas {
 typedef struct unwind_rule {
   const rule_formulas *formulas; /* NULL if it needs none */
   int32_t frame_offset;
-  uint8_t frame_base; /* a register */
-  uint8_t kind;       /* a rule_kind */
+  uint16_t frame_base; /* a register */
+  uint8_t kind;        /* a rule_kind */
   uint8_t return_register;
   bool keeps_return_register; /* as a leaf does with AArch64's link register */
   bool is_signal;             /* its caller was interrupted, and made no call */
-  uint32_t saved_count;
+  uint16_t saved_count;       /* the sizes leave no padding, so rules compare by their bytes */
   saved_register saved[];
 } unwind_rule;
+
+/* A large program has a few hundred distinct rules, which stay in the cache if each is kept once. A
+ * zeroed store is empty. */
+typedef struct rule_store {
+  arena memory;
+  xh_strings known; /* their bytes */
+  XH_VECTOR(const unwind_rule *) by_number;
+} rule_store;
+
+void rule_store_deinit(rule_store *store);
 
 /* The rules that say no more than their kind. */
 const unwind_rule *rule_of_kind(rule_kind kind);
 
 /* Each is NULL when memory runs out. */
 /* `saved` has as many as `head` says. */
-const unwind_rule *rule_create(arena *memory, const unwind_rule *head, const saved_register *saved);
+const unwind_rule *rule_create(rule_store *store, const unwind_rule *head,
+                               const saved_register *saved);
 /* Of the kind RULE_NO_TABLE if the frame makes no sense. */
-const unwind_rule *rule_of_frame(arena *memory, const architecture *machine, Dwarf_Frame *frame);
+const unwind_rule *rule_of_frame(rule_store *store, const architecture *machine,
+                                 Dwarf_Frame *frame);
 
 #endif

@@ -55,7 +55,7 @@ static int32_t pushed_in_aarch64_table(Elf *elf, uint64_t address, uint64_t dept
   return 0;
 }
 
-static const unwind_rule *rule_in_table(arena *memory, const architecture *machine, Elf *elf,
+static const unwind_rule *rule_in_table(rule_store *store, const architecture *machine, Elf *elf,
                                         const struct procedure_table *table, uint64_t address) {
   uint64_t depth = address - table->address;
   unwind_rule head = {.frame_base = machine->stack_pointer};
@@ -69,7 +69,7 @@ static const unwind_rule *rule_in_table(arena *memory, const architecture *machi
     head.return_register = machine->program_counter;
     head.saved_count = 1;
   }
-  return rule_create(memory, &head, &return_address);
+  return rule_create(store, &head, &return_address);
 }
 
 // A handler's return address is looked up one byte early.
@@ -81,7 +81,7 @@ static bool is_aarch64_signal_return(Elf *elf, uint64_t address) {
 }
 
 // The kernel left a siginfo_t and a ucontext_t on the stack, with the registers in DWARF's order.
-static const unwind_rule *aarch64_signal_rule(arena *memory, const architecture *machine) {
+static const unwind_rule *aarch64_signal_rule(rule_store *store, const architecture *machine) {
   enum { REGISTERS_OFFSET = 312 };
   unwind_rule head = {.frame_base = machine->stack_pointer,
                       .return_register = machine->program_counter,
@@ -89,16 +89,16 @@ static const unwind_rule *aarch64_signal_rule(arena *memory, const architecture 
   saved_register saved[REGISTER_LIMIT];
   for (uint8_t number = 0; number <= machine->program_counter; number++)
     saved[head.saved_count++] = (saved_register){REGISTERS_OFFSET + 8 * number, number};
-  return rule_create(memory, &head, saved);
+  return rule_create(store, &head, saved);
 }
 
-const unwind_rule *rule_of_stub(arena *memory, const architecture *machine,
+const unwind_rule *rule_of_stub(rule_store *store, const architecture *machine,
                                 const stub_places *places, uint64_t address) {
   for (size_t i = 0; i < places->table_count; i++)
     if (address - places->tables[i].address < places->tables[i].size)
-      return rule_in_table(memory, machine, places->elf, &places->tables[i], address);
+      return rule_in_table(store, machine, places->elf, &places->tables[i], address);
   if (machine->elf_machine == EM_AARCH64 && is_aarch64_signal_return(places->elf, address))
-    return aarch64_signal_rule(memory, machine);
+    return aarch64_signal_rule(store, machine);
   bool is_entry = places->entry_point && address - places->entry_point < ENTRY_CODE_SIZE;
   return rule_of_kind(is_entry ? RULE_ENTRY_POINT : RULE_NO_TABLE);
 }

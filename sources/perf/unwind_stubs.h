@@ -21,7 +21,7 @@ typedef struct stub_places {
 void stub_places_init(stub_places *places, Elf *elf);
 
 /* Of the kind RULE_NO_TABLE if the address is in no stub. NULL when memory runs out. */
-const unwind_rule *rule_of_stub(arena *memory, const architecture *machine,
+const unwind_rule *rule_of_stub(rule_store *store, const architecture *machine,
                                 const stub_places *places, uint64_t address);
 
 #endif

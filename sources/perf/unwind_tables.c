@@ -72,7 +72,8 @@ static module_tables *tables_of(unwind_tables *all, const xh_feed *feed, uint32_
   if (!XH_EXTEND(all->by_module, (size_t)module + 1))
     return NULL;
   module_tables *tables = all->by_module.items[module];
-  if (tables || !(tables = all->by_module.items[module] = arena_take(&all->memory, sizeof *tables)))
+  if (tables ||
+      !(tables = all->by_module.items[module] = arena_take(&all->rules.memory, sizeof *tables)))
     return tables;
   *tables =
       (module_tables){module, .code = open_elf(feed->module_file(feed, module, XH_FILE_CODE))};
@@ -103,24 +104,24 @@ static Dwarf_Frame *ask(Dwarf_CFI *table, uint64_t address) {
 }
 
 // Only a row's end can be trusted: after DW_CFA_restore_state libdw gives the start of the row that
-// was remembered. So a row starts at the lowest address that was asked for. One that overlaps
-// another, as in damaged tables, would make the answers depend on the order of the questions.
-static const unwind_rule *add_row(module_tables *tables, arena *memory, const architecture *machine,
-                                  Dwarf_Frame *frame, uint64_t address) {
+// was remembered. So a row starts at the lowest address that was asked for.
+static const unwind_rule *add_row(module_tables *tables, rule_store *store,
+                                  const architecture *machine, Dwarf_Frame *frame,
+                                  uint64_t address) {
   row added = {.start = address};
   dwarf_frame_info(frame, NULL, &added.end, NULL);
-  if (!(added.rule = rule_of_frame(memory, machine, frame)) || added.end <= address)
+  if (!(added.rule = rule_of_frame(store, machine, frame)) || added.end <= address)
     return added.rule;
   row *known = find_row(tables, added.end - 1);
   if (known && known->end == added.end && known->start > address) {
     known->start = address;
     return added.rule;
   }
-  row *kept = arena_copy(memory, &added, sizeof added);
+  row *kept = arena_copy(&store->memory, &added, sizeof added);
   return kept && tsearch(kept, &tables->rows, compare_rows) ? added.rule : NULL;
 }
 
-static const unwind_rule *find_rule(module_tables *tables, arena *memory, const xh_feed *feed,
+static const unwind_rule *find_rule(module_tables *tables, rule_store *store, const xh_feed *feed,
                                     const architecture *machine, uint64_t address) {
   if (tables->elf_machine != machine->elf_machine)
     return rule_of_kind(RULE_NO_FILE);
@@ -133,12 +134,12 @@ static const unwind_rule *find_rule(module_tables *tables, arena *memory, const 
     dwarf_frame_info(frame, NULL, NULL, &is_signal);
   // The kernels that describe AArch64's signal frame at all leave out the interrupted address.
   const unwind_rule *stub = !frame || is_signal
-                                ? rule_of_stub(memory, machine, &tables->stubs, address)
+                                ? rule_of_stub(store, machine, &tables->stubs, address)
                                 : rule_of_kind(RULE_NO_TABLE);
   const unwind_rule *rule = stub;
   if (stub && stub->kind != RULE_KNOWN &&
       (frame || (frame = ask(debug_frame_of(tables, feed), address))))
-    rule = add_row(tables, memory, machine, frame, address);
+    rule = add_row(tables, store, machine, frame, address);
   free(frame);
   return rule;
 }
@@ -148,7 +149,7 @@ const unwind_rule *unwind_tables_find(unwind_tables *tables, const xh_feed *feed
   pthread_mutex_lock(&tables->lock);
   module_tables *its = tables_of(tables, feed, place.module);
   const unwind_rule *rule =
-      its ? find_rule(its, &tables->memory, feed, machine, place.address) : NULL;
+      its ? find_rule(its, &tables->rules, feed, machine, place.address) : NULL;
   pthread_mutex_unlock(&tables->lock);
   return rule;
 }
@@ -167,5 +168,5 @@ void unwind_tables_deinit(unwind_tables *tables) {
     elf_end(its->code);
   }
   free(tables->by_module.items);
-  arena_deinit(&tables->memory);
+  rule_store_deinit(&tables->rules);
 }

@@ -10,7 +10,7 @@
 typedef struct unwind_tables {
   pthread_mutex_t lock;
   XH_VECTOR(struct module_tables *) by_module;
-  arena memory;
+  rule_store rules;
 } unwind_tables;
 
 static inline void unwind_tables_init(unwind_tables *tables) {

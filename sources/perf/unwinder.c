@@ -31,11 +31,11 @@ static const unwind_rule *learn_rule(walk *its, xh_address place) {
   unwinder *worker = its->worker;
   const unwind_rule *rule =
       unwind_tables_find(worker->tables, its->feed, its->state.machine, place);
-  if (rule && XH_EXTEND(worker->by_module, (size_t)place.module + 1) &&
-      XH_PUSH(worker->rules, rule) &&
-      xh_map_put(&worker->by_module.items[place.module], place.address,
-                 (uint32_t)worker->rules.count - 1))
-    return rule;
+  uint32_t index = rule ? xh_map_number(&worker->by_rule, (uintptr_t)rule) : XH_NONE;
+  if (index != XH_NONE && XH_EXTEND(worker->rules, (size_t)index + 1) &&
+      XH_EXTEND(worker->by_module, (size_t)place.module + 1) &&
+      xh_map_put(&worker->by_module.items[place.module], place.address, index))
+    return worker->rules.items[index] = rule;
   its->lacks_memory = true;
   return rule_of_kind(RULE_OUTERMOST);
 }
@@ -62,7 +62,7 @@ static bool has_no_frame(const unwind_state *state) {
 }
 
 // Code that keeps no frame pointer has any value in that register. So a guess counts only if it
-// leads into code, and only after such a guess does a zero or a far address mean something.
+// leads into code, and a zero there is no sign of the outermost frame.
 static stack_end walk_stack(walk *its, address_list *chain) {
   unwind_state *state = &its->state;
   const unwind_rule *guessed = NULL; // the rule that was of no use in the last step
@@ -89,7 +89,7 @@ static stack_end walk_stack(walk *its, address_list *chain) {
         return END_REACHED;
       guessed = NULL;
     } else if (rule->kind == RULE_OUTERMOST ||
-               ((guessed || rule->kind == RULE_ENTRY_POINT) && has_no_frame(state))) {
+               (rule->kind == RULE_ENTRY_POINT && has_no_frame(state))) {
       return END_REACHED;
     } else if ((end = step_by_frame_pointer(state)) != END_REACHED) {
       return guessed && end == END_OF_COPY ? end : cause_of(rule);
@@ -126,5 +126,6 @@ void unwinder_deinit(unwinder *worker) {
     xh_map_deinit(&worker->by_module.items[i]);
   free(worker->by_module.items);
   free(worker->rules.items);
+  xh_map_deinit(&worker->by_rule);
   free(worker->buffer);
 }

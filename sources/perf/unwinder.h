@@ -28,6 +28,7 @@ typedef struct unwinder {
   uint8_t *buffer;
   XH_VECTOR(xh_map) by_module; /* indexes in `rules`, by address */
   XH_VECTOR(const unwind_rule *) rules;
+  xh_map by_rule;
   span_cache spans;
 } unwinder;
 

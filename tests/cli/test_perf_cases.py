@@ -2,10 +2,11 @@
 import pytest
 
 from harness import DATA, xhost
-from sampled import info, self_counts
+from sampled import folded, info, self_counts
 
 CASES = {  # all samples, and those of the binary's functions
     "callchain": (168, {"hot": 168}),
+    "deferred-chains": (16, {"grind": 16}),
     "dwarf5": (192, {"hot": 190, "rare": 2}),
     "fork": (238, {"hot": 237}),
     "gcov-version": (197, {"hot": 195}),
@@ -67,6 +68,11 @@ def test_two_clocks_add_up_and_can_be_chosen():
     for event, count in [("cpu-clock", 173), ("task-clock", 86), ("task-clock,cpu-clock", 259)]:
         assert self_counts("--event", event, *case("two-events")) == {"hot": count}
         assert info("--event", event, *case("two-events"))["samples"] == 259
+
+
+def test_deferred_chains_give_the_callers():
+    stack, = folded("--strict", *case("deferred-chains"))
+    assert stack.endswith(";main;grind_all;grind")
 
 
 def test_each_forked_process_is_a_thread():

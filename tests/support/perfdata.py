@@ -86,7 +86,9 @@ class Recording:
     def __init__(self, chains=False, branches=False, events=(Event(),), order="<"):
         self.sample_type = IP | TID | TIME | PERIOD | chains * CALLCHAIN | branches * BRANCH_STACK
         self.sample_type |= IDENTIFIER * (len(events) > 1)
-        self.read_format = 0
+        self.read_format = self.user_registers = 0
+        self.flags = [8, 9, 13, 18, 23]  # mmap, comm, task, id_all, mmap2
+        self.architecture = "x86_64"
         self.branch_filter = 0x9 if branches else 0  # any branch of the user's
         self.events, self.order = events, order
         self.records = []
@@ -127,7 +129,7 @@ class Recording:
 
     def features(self):
         features = {BUILD_ID_FEATURE: b"".join(self.build_id_records()),
-                    ARCHITECTURE_FEATURE: self.string("x86_64")}
+                    ARCHITECTURE_FEATURE: self.string(self.architecture)}
         if len(self.events) > 1:
             features[EVENT_NAMES_FEATURE] = self.encode("II", len(self.events), 112) + b"".join(
                 self.attribute(event) + self.encode("I", 1) + self.string(event.name)
@@ -135,9 +137,9 @@ class Recording:
         return {bit: contents for bit, contents in features.items() if contents}
 
     def attribute(self, event):
-        flags = self.bits(8, 9, 13, 18, 23)  # mmap, comm, task, id_all, mmap2
-        return self.encode("IIQQQQQ24xQ32x", event.type, 112, event.config, 100_000,
-                           self.sample_type, self.read_format, flags, self.branch_filter)
+        return self.encode("IIQQQQQ24xQQ24x", event.type, 112, event.config, 100_000,
+                           self.sample_type, self.read_format, self.bits(*self.flags),
+                           self.branch_filter, self.user_registers)
 
     def write(self, path="perf.data", records=None, more_features=()):
         records = self.records if records is None else records
@@ -209,9 +211,11 @@ class Process:
             context = wanted
         return self.encode(f"Q{len(frames)}Q", len(frames), *frames)
 
-    def sample(self, address, chain=(), branches=(), period=100_000, thread=None, event=0):
+    def sample(self, address, chain=(), branches=(), period=100_000, thread=None, event=0,
+               rest=b""):
         """`chain` is the return addresses, innermost first. `branches` is (from, to) pairs, newest
-        first, or what `pack` made of them. `event` is an index in the recording's events."""
+        first, or what `pack` made of them. `event` is an index in the recording's events.
+        `rest` is the fields that follow these."""
         recording = self.recording
         body = recording.identifier(event) + self.encode(
             "QIIQQ", self.runtime(address), self.pid, thread or self.pid, recording.tick(), period)
@@ -221,7 +225,7 @@ class Process:
             packed = branches if isinstance(branches, bytes) else self.pack(branches)
             body += self.encode("Q", len(packed) // BRANCH.size) + packed
         mode = IN_KERNEL if address >= KERNEL else IN_USER
-        recording.records.append(recording.record(SAMPLE, body, mode))
+        recording.records.append(recording.record(SAMPLE, body + rest, mode))
         if len(recording.records) % 1000 == 0:
             recording.records.append(recording.record(FINISHED_ROUND))
 

@@ -32,3 +32,15 @@ def self_counts(*arguments, **options):
 
 def info(*arguments, **options):
     return xhost("info", "-f", "json", *arguments, **options).json
+
+
+def folded(*arguments, **options):
+    """The figure of each stack."""
+    lines = xhost("flame", "-f", "folded", *arguments, **options).stdout.splitlines()
+    return {stack: int(figure) for stack, figure in (line.rsplit(" ", 1) for line in lines)}
+
+
+def stack_repairs(path):
+    """The repairs of a run that needs whole stacks."""
+    return xhost("--plugin", "info", "-f", "json", "--plugin", "tree", "-o", "tree.txt",
+                 path).json["repairs"]
