@@ -15,12 +15,13 @@ SCHEDULER = Event("sched:sched_switch", 2, 300)
 UNFINISHED = "[unfinished stack];"
 
 
-def deferred_sample(process, cookie, address=KERNEL, event=0):
+def deferred_sample(process, cookie, address=KERNEL):
     recording = process.recording
     chain = [KERNEL_FOLLOWS, address] * (address >= KERNEL) + [USER_IS_DEFERRED, cookie]
-    recording.records.append(recording.record(SAMPLE, recording.identifier(event) + recording.encode(
-        f"QIIQQQ{len(chain)}Q", process.runtime(address), process.pid, process.pid,
-        recording.tick(), 1, len(chain), *chain), IN_KERNEL if address >= KERNEL else IN_USER))
+    body = recording.encode(f"QIIQQQ{len(chain)}Q", process.runtime(address), process.pid,
+                            process.pid, recording.tick(), 1, len(chain), *chain)
+    mode = IN_KERNEL if address >= KERNEL else IN_USER
+    recording.records.append(recording.record(SAMPLE, body, mode))
 
 
 def follow(process, cookie, *addresses):
