@@ -6,8 +6,7 @@ bool is_same_name(xh_text left, xh_text right) {
   return left.size == right.size && strncasecmp(left.bytes, right.bytes, left.size) == 0;
 }
 
-// The "cycles" of "cpu_core/cycles,period=9/u". Empty for "cycles/period=9/u".
-static xh_text name_within_device(const perf_event *event) {
+xh_text name_within_device(const perf_event *event) {
   const char *slash = strchr(event->name, '/');
   const char *name = slash ? slash + 1 : "";
   size_t size = strcspn(name, "/,=:");

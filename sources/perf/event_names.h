@@ -22,6 +22,8 @@ static inline xh_text full_name(const perf_event *event) {
   return (xh_text){event->name, strlen(event->name)};
 }
 
+/* The "cycles" of "cpu_core/cycles,period=9/u". Empty for "cycles/period=9/u". */
+xh_text name_within_device(const perf_event *event);
 /* As the user spelled it, without device, terms and modifiers. */
 xh_text bare_name(const perf_event *event);
 /* The same, but "cycles" also for "cpu-cycles". */

@@ -27,6 +27,7 @@ typedef enum metric_role {
 
 typedef struct event_metric {
   uint32_t index;
+  uint32_t event_count;
   bool exists;
   bool sums_periods; /* or else it counts samples */
 } event_metric;
@@ -38,7 +39,6 @@ static inline bool is_same_metric(event_metric left, event_metric right) {
 typedef struct perf_event {
   const char *name;
   const char *generic_name; /* "cycles", whatever `name` is; NULL unless all machines have it */
-  xh_text plain_name;       /* once it has metrics */
   uint32_t type;
   uint64_t config; /* without the kind of core, on a machine that has several */
   uint64_t config1;

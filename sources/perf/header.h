@@ -22,8 +22,12 @@ typedef struct perf_header {
 /* Whether these first MAGIC_SIZE bytes are those of a recording. */
 bool has_perf_magic(const uint8_t *head, bool *is_big_endian);
 
+bool is_wanted_feature(uint64_t feature);
+
 /* Each is false after reporting why. */
 bool header_read(perf_header *header, const byte_source *file);
+/* Only a wanted one. */
+bool header_take_feature(perf_header *header, uint64_t feature, cursor from);
 /* Passes over records that are not of the header's kinds. */
 bool header_take_record(perf_header *header, const perf_record *record);
 

@@ -16,7 +16,7 @@ typedef struct tracked_thread {
 static bool is_scheduler_switch(const perf_event *event) {
   static const char name[] = "sched:sched_switch";
   return event->type == EVENT_TRACEPOINT && event->fields & SAMPLE_RAW &&
-         is_same_name(event->plain_name, (xh_text){name, sizeof name - 1});
+         is_same_name(plain_name(event), (xh_text){name, sizeof name - 1});
 }
 
 static bool samples_switches(const perf_event *event) {

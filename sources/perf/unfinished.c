@@ -16,6 +16,8 @@ static const struct {
                      "let JIT compilers keep frame pointers"},
     [END_NO_TABLE] = {"stacks_without_table", "stacks unfinished in code without unwinding tables",
                       "build with -fasynchronous-unwind-tables for whole stacks"},
+    [END_UNMAPPED] = {"stacks_unmapped", "stacks unfinished outside all mappings, as during exec",
+                      NULL},
     [END_DAMAGED] = {"stacks_astray", "stacks unfinished where tables and stack disagree", NULL},
     [END_FOREIGN] = {"stacks_of_other_machines", "stacks not unwound",
                      "only the stacks of x86-64 and AArch64 programs are unwound; record others "

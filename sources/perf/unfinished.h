@@ -9,6 +9,7 @@ typedef enum stack_end {
   END_OF_COPY,
   END_NO_FILE,
   END_NO_TABLE,
+  END_UNMAPPED,
   END_DAMAGED,
   END_FOREIGN,
   END_NEVER_FOLLOWED, /* a deferred chain */

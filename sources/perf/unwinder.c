@@ -71,8 +71,8 @@ static stack_end walk_stack(walk *its, address_list *chain) {
     // A call that never returns may be the last instruction of its function.
     uint64_t address = state->registers[state->machine->program_counter] - !was_interrupted;
     find_code(its, address);
-    if (depth && !its->code->is_code)
-      return guessed ? cause_of(guessed) : END_DAMAGED;
+    if (!its->code->is_code)
+      return !depth ? END_UNMAPPED : guessed ? cause_of(guessed) : END_DAMAGED;
     its->has_guessed |= guessed != NULL;
     xh_address place = span_translate(its->code, address);
     const unwind_rule *rule = rule_at(its, place);

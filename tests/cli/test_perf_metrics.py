@@ -3,7 +3,7 @@ import pytest
 
 from harness import xhost
 from perfdata import FIRST_EVENT_ID, IN_USER, PERIOD, READ, SAMPLE, Event, Recording
-from perflayouts import FEATURE, pipe
+from perflayouts import ATTRIBUTE, FEATURE, pipe
 from sampled import DEMO, HOT, RARE
 
 CLOCK, FAULTS = Event("cpu-clock:u", 1, 0), Event("page-faults:u", 1, 2)
@@ -93,3 +93,12 @@ def test_a_sample_has_the_command_of_its_moment():
     assert weights("--by", "command", recording.write())[1] == {
         "demo": (2, 200_000), "worker": (1, 100_000)}
     assert "cpu" in xhost("account", "--by", "cpu", "perf.data", status=2).stderr
+
+
+def test_an_event_that_is_described_among_the_samples_is_counted():
+    recording = Recording(events=[Event("dummy", 1, 9), FAULTS])
+    recording.start(DEMO).sample(HOT, period=5, event=1)
+    attribute = recording.record(ATTRIBUTE, recording.attribute(FAULTS) + recording.identifier(1))
+    *others, sample = recording.records
+    stream = pipe(recording, others).replace(attribute, b"") + attribute + sample
+    assert weights("-", stdin=stream) == (("samples", "count"), {"hot": (1, 1)})

@@ -1,10 +1,11 @@
 """Fresh recordings of --call-graph dwarf give whole stacks, and the same as perf script."""
+import json
 import re
 from pathlib import Path
 
 import pytest
 
-from harness import PROGRAMS, run, write, xhost
+from harness import PROGRAMS, TEST_PLUGINS, run, write, xhost
 from sampled import dump, folded, lines_of, stack_repairs
 
 STACKS = ["main;grind_all;grind", "main;realigned;grind", "in_thread;grind", "main;through_plt",
@@ -76,6 +77,9 @@ def test_inlined_functions_become_frames():
     record()
     assert any(stack.endswith("main;grind_all;grind;grind_step")
                for stack in folded("--inline", "perf.data"))
+    places = inlined_at_places("perf.data")
+    assert (["grind_step"], ["grind_step"]) in places
+    assert [(ours, theirs) for ours, theirs in places if ours != theirs] == []
 
 
 def test_no_output_replaces_a_recorded_program():
@@ -115,6 +119,17 @@ def frames_of_xhost(path):
 def agreement(path):
     ours, theirs = frames_of_xhost(path), frames_of_perf(path)
     return sum(ours[time] == frames for time, frames in theirs.items()), len(theirs)
+
+
+def inlined_at_places(path):
+    """For each address in a stack, the functions that xhost and llvm-symbolizer find inlined."""
+    lines = xhost("--inline", "--plugin", TEST_PLUGINS / "dump_frames.so", path).stdout.splitlines()
+    places = [line.split("\t") for line in lines if line.startswith("/")]
+    questions = "".join(f"{file} 0x{address}\n" for file, address, *_ in places)
+    answers = run("llvm-symbolizer-22", "--output-style=JSON", "--no-demangle",
+                  stdin=questions.encode()).stdout.splitlines()
+    return [(place[2:], [frame["FunctionName"] for frame in json.loads(answer)["Symbol"][:-1]])
+            for place, answer in zip(places, answers, strict=True)]
 
 
 def test_the_stacks_of_an_interpreter_are_those_of_perf_script():
