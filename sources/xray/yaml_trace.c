@@ -167,7 +167,7 @@ static int32_t yaml_open(void *state, const xh_feed *feed, xh_format *format) {
   if (!read_header(source))
     return xh_feed_fail(feed, yaml_events_line(&source->events), "%s", source->error.text);
   xray_header_describe(&source->header.xray, feed, format);
-  format->flags &= ~source->header.missing_traits;
+  format->flags = (format->flags & ~source->header.missing_traits) | XH_FORMAT_SIDE_BY_SIDE;
   format->place_unit = XH_PLACE_LINE;
   return XH_OK;
 }
