@@ -2,6 +2,8 @@
 #ifndef XHOST_FORMATS_PPROF_H
 #define XHOST_FORMATS_PPROF_H
 
+#include <xhost/abi.h>
+
 /* A label that holds the thread, as in "5" or "4:5". */
 #define XH_PPROF_THREAD_LABEL "thread"
 

@@ -1,0 +1,1 @@
+xhost_bundle_plugin(folded folded.c line.c)
