@@ -54,7 +54,7 @@ def test_pprof_finds_samples():
     export(sampled_server())
     assert top("-sample_index=samples", "-noinlines") == {
         "checksum": (20, 20), "parse": (10, 30), "main": (0, 30)}
-    assert top("-unit=us", "-noinlines")["parse"] == (1000, 3000)
+    assert top("-noinlines")["parse"] == (1_000_000, 3_000_000)
 
 
 def test_flamegraph_pl_finds_the_totals():
