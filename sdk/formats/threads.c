@@ -2,9 +2,7 @@
 
 enum { MOST_THREADS = 1 << 20 };
 
-uint32_t xh_thread_number(xh_thread_table *table, xh_thread_ids ids) {
-  if (table->threads.count && memcmp(&ids, &table->last_ids, sizeof ids) == 0)
-    return table->last_number;
+uint32_t xh_look_up_thread(xh_thread_table *table, xh_thread_ids ids) {
   uint32_t number = xh_strings_number(&table->keys, &ids, sizeof ids);
   if (number == MOST_THREADS) {
     (void)xh_feed_fail(table->feed, XH_NO_PLACE, "there are over %d threads and lanes",
@@ -17,8 +15,7 @@ uint32_t xh_thread_number(xh_thread_table *table, xh_thread_ids ids) {
     (void)xh_feed_out_of_memory(table->feed);
     return XH_NONE;
   }
-  table->last_ids = ids;
-  return table->last_number = number;
+  return number;
 }
 
 bool xh_thread_is_known(const xh_thread_table *table, xh_thread_ids ids) {

@@ -43,6 +43,7 @@ static int32_t chrome_open(void *state, const xh_feed *feed, xh_format *format) 
   if (is_utf16(feed->probe))
     return xh_feed_fail(feed, XH_NO_PLACE, "this JSON is in UTF-16; save it as UTF-8");
   format->contents = XH_INPUT_RECORDS;
+  format->flags = XH_FORMAT_SIDE_BY_SIDE;
   format->frequency = 1000000000;
   format->place_unit = XH_PLACE_OFFSET;
   if (source->choice != READ_CALLS && !survey_file(survey, feed, source->choice == READ_AUTO))

@@ -103,7 +103,8 @@ bool members_set(members *found, member which, xh_text value) {
   case MEMBER_THREAD:
     return xh_json_decimal(value, 0, number) || set_spelled_id(found, which, value);
   default:
-    *number = (int64_t)xh_hash_bytes(value.bytes, value.size);
+    if (which != MEMBER_FRAME || found->wants_frames)
+      *number = (int64_t)xh_hash_bytes(value.bytes, value.size);
     return true;
   }
 }

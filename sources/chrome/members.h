@@ -40,6 +40,7 @@ typedef struct members {
   labels names;
   xh_thread_table threads;
   xh_map spelled_ids; // those that stand for a pid or tid that is no number
+  bool wants_frames;  // llvm-xray gives every call one
   // The item being read:
   uint64_t place;
   uint32_t present; // a bit for each member

@@ -132,6 +132,7 @@ void parser_init(struct parser *parser, const xh_feed *feed, item_taker taker) {
                                             on_key,  on_open, on_close};
   parser->json = (xh_json){.feed = feed, .handlers = &handlers};
   parser->taker = taker;
+  parser->found.wants_frames = taker.wants_samples;
   parser->found.names.feed = parser->found.threads.feed = feed;
   parser->arguments = (argument_reader){
       .found = &parser->found,

@@ -29,6 +29,7 @@ static int32_t perfetto_open(void *state, const xh_feed *feed, xh_format *format
   perfetto_source *source = state;
   size_t opening = strlen(XH_PERFETTO_OPENING);
   format->contents = XH_INPUT_RECORDS;
+  format->flags = XH_FORMAT_SIDE_BY_SIDE;
   format->frequency = 1000000000;
   format->place_unit = XH_PLACE_OFFSET;
   source->feed = source->packets.feed = source->threads.feed = feed;

@@ -7,7 +7,7 @@
 #include <unistd.h>
 #include <xhost/kit/scratch.h>
 
-enum { RUN_EVENTS = 1 << 16, WINDOW_SIZE = 1 << 13 };
+enum { RUN_EVENTS = 3 << 14, WINDOW_SIZE = 1 << 13 };
 
 static bool fail_file(const sorter *events) {
   return xh_feed_refuse(events->feed, XH_NO_PLACE, XH_SCRATCH_FAILURE, xh_scratch_folder(),

@@ -13,6 +13,8 @@ XH_BEGIN_KIT
  * in any process that has no other name for it. */
 #define XH_ANY_ID INT64_MIN
 
+#define XH_RECENT_THREADS 64u
+
 typedef struct xh_thread_ids {
   int64_t process;
   int64_t thread;
@@ -31,12 +33,25 @@ typedef struct xh_thread_table {
   /* The rest is private. */
   xh_strings keys;
   xh_strings names;
-  xh_thread_ids last_ids;
-  uint32_t last_number;
+  struct {
+    xh_thread_ids ids;
+    uint32_t number; /* from 1 */
+  } recent[XH_RECENT_THREADS];
 } xh_thread_table;
 
+uint32_t xh_look_up_thread(xh_thread_table *table, xh_thread_ids ids);
+
 /* The number of the thread, old or new, or XH_NONE. */
-uint32_t xh_thread_number(xh_thread_table *table, xh_thread_ids ids);
+static inline uint32_t xh_thread_number(xh_thread_table *table, xh_thread_ids ids) {
+  size_t slot = (size_t)ids.thread % XH_RECENT_THREADS;
+  xh_thread_ids *known = &table->recent[slot].ids;
+  if (!table->recent[slot].number || known->thread != ids.thread || known->process != ids.process) {
+    table->recent[slot].number = xh_look_up_thread(table, ids) + 1;
+    *known = ids;
+  }
+  return table->recent[slot].number - 1;
+}
+
 bool xh_thread_is_known(const xh_thread_table *table, xh_thread_ids ids);
 bool xh_name_thread(xh_thread_table *table, xh_thread_ids ids, xh_text name);
 /* NULL if it has none. */
