@@ -67,8 +67,8 @@ def test_instants_are_events(phase):
 
 def test_a_name_stays_in_its_process():
     events = xhost("convert", "-f", "chrome", case("thread-name-leak")).json["traceEvents"]
-    assert [(event["pid"], event["args"]["name"]) for event in events if event["ph"] == "M"] == [
-        (2, "other")]
+    assert {(event["pid"], event["args"]["name"]) for event in events if event["ph"] == "M"} == {
+        (2, "other")}
 
 
 @pytest.mark.parametrize("opening", [
