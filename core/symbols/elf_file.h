@@ -54,7 +54,8 @@ typedef struct elf_symbols {
   const elf_file *file;
   Elf_Data *entries;
   Elf_Data *section_indexes;
-  size_t names;
+  const char *names; /* with a NUL at the end */
+  size_t names_size;
   int count;
 } elf_symbols;
 

@@ -2,8 +2,17 @@
 #include "symbols/elf_file.h"
 
 #include <limits.h>
+#include <string.h>
 
 enum { IS_OLD_VERSION = 0x8000 };
+
+// elf_strptr would read each name, and most of a large table's are never needed.
+static void find_names(elf_symbols *table, size_t section_index) {
+  const Elf_Data *data = elf_rawdata(elf_getscn(table->file->elf, section_index), NULL);
+  const char *last = data && data->d_buf ? memrchr(data->d_buf, '\0', data->d_size) : NULL;
+  table->names = last ? data->d_buf : NULL;
+  table->names_size = last ? (size_t)(last - table->names) + 1 : 0;
+}
 
 elf_symbols elf_file_symbols(const elf_file *file, uint32_t type) {
   elf_symbols table = {.file = file};
@@ -16,7 +25,7 @@ elf_symbols elf_file_symbols(const elf_file *file, uint32_t type) {
     if (header.sh_type == type && (table.entries = elf_getdata(section, NULL))) {
       size_t count = table.entries->d_size / gelf_fsize(file->elf, ELF_T_SYM, 1, EV_CURRENT);
       table.count = count < INT_MAX ? (int)count : INT_MAX;
-      table.names = header.sh_link;
+      find_names(&table, header.sh_link);
     }
   }
   return table;
@@ -26,8 +35,9 @@ bool elf_symbols_get(const elf_symbols *table, int index, elf_symbol *symbol) {
   const elf_file *file = table->file;
   Elf32_Word section = 0;
   if (!gelf_getsymshndx(table->entries, table->section_indexes, index, &symbol->entry, &section) ||
-      !(symbol->name = elf_strptr(file->elf, table->names, symbol->entry.st_name)))
+      symbol->entry.st_name >= table->names_size)
     return false;
+  symbol->name = table->names + symbol->entry.st_name;
   if (symbol->entry.st_shndx != SHN_XINDEX)
     section = symbol->entry.st_shndx < SHN_LORESERVE ? symbol->entry.st_shndx : 0;
   bool is_code = section < file->section_places.count && file->section_places.items[section].name;

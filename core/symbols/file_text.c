@@ -3,6 +3,7 @@
 #include "base/descriptor.h"
 #include "base/limits.h"
 #include "base/read_files.h"
+#include "symbols/large_memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -20,6 +21,7 @@ static bool read_more(file_text *text, int descriptor, size_t size, failure *err
     return fail_too_large(error);
   if (!XH_RESERVE(text->bytes, text->bytes.count + size + 1))
     return fail_memory(error);
+  prefer_huge_pages(text->bytes.items + text->bytes.count, size);
   int64_t count =
       descriptor_read(descriptor, FROM_CURRENT_OFFSET, text->bytes.items + text->bytes.count, size);
   if (count < 0)

@@ -6,6 +6,8 @@
 #include <string.h>
 #include <xhost/kit/units.h>
 
+enum { USUAL_LINE_BYTES = 40 };
+
 typedef struct listed_symbol {
   uint64_t address;
   uint64_t size;
@@ -51,7 +53,8 @@ static bool parse_line(char *line, listed_symbol *symbol) {
 static bool is_function(const listed_symbol *symbol) {
   const char *name = symbol->name;
   bool is_label = name[0] == '$' || (name[0] == '.' && name[1] == 'L');
-  return strchr("TtWwi", symbol->type) && *name && !is_label;
+  int type = symbol->type;
+  return (type == 't' || type == 'T' || type == 'w' || type == 'W' || type == 'i') && *name && !is_label;
 }
 
 // nm puts "FILE:" before the symbols of each file.
@@ -77,6 +80,8 @@ static bool add_symbol(symbol_index *index, listing_parts *parts, addresses *dat
 
 static bool read_lines(symbol_index *index, listing_parts *parts, char *text, addresses *data,
                        failure *error) {
+  if (!symbol_index_reserve(index, strlen(text) / USUAL_LINE_BYTES))
+    return fail_memory(error);
   for (size_t number = 1; *text; number++) {
     char *line = cut_line(&text);
     listed_symbol symbol = {0};

@@ -1,27 +1,34 @@
 #include "symbols/symbol_index.h"
 
-#include <xhost/kit/strings.h>
+#include "symbols/large_memory.h"
+
+#include <string.h>
 #include <xhost/kit/units.h>
+
+bool symbol_index_reserve(symbol_index *index, size_t more) {
+  if (!XH_RESERVE(index->all, index->all.count + more))
+    return false;
+  prefer_huge_pages(index->all.items, (index->all.count + more) * sizeof(code_symbol));
+  return true;
+}
 
 bool symbol_index_add(symbol_index *index, const char *name, uint64_t address, uint64_t size,
                       uint64_t limit) {
-  code_symbol symbol = {.name = name,
-                        .address = address,
-                        .end = size ? xh_add_saturating(address, size) : limit,
-                        .has_size = size != 0};
-  return index->all.count < INT32_MAX && XH_PUSH(index->all, symbol);
+  uint64_t end = size ? xh_add_saturating(address, size) : limit;
+  return index->all.count < INT32_MAX &&
+         XH_PUSH(index->all, (code_symbol){.name = name, .address = address, .end = end, .has_size = size != 0});
 }
 
 // Assembly routines and the pieces of split functions may have no type, but so have mere labels.
 static bool is_function(const elf_symbol *symbol) {
   unsigned type = GELF_ST_TYPE(symbol->entry.st_info);
   bool is_more_than_label = symbol->entry.st_size || GELF_ST_BIND(symbol->entry.st_info);
-  return symbol->code_section && *symbol->name &&
+  return symbol->code_section && symbol->entry.st_name &&
          (type == STT_FUNC || type == STT_GNU_IFUNC || (type == STT_NOTYPE && is_more_than_label));
 }
 
 bool symbol_index_add_elf(symbol_index *index, const elf_symbols *table) {
-  if (!XH_RESERVE(index->all, index->all.count + (size_t)table->count))
+  if (!symbol_index_reserve(index, (size_t)table->count))
     return false;
   for (int i = 1; i < table->count; i++) {
     elf_symbol symbol;
@@ -35,7 +42,7 @@ bool symbol_index_add_elf(symbol_index *index, const elf_symbols *table) {
   return true;
 }
 
-enum { DIGIT_BITS = 11, DIGIT_VALUES = 1 << DIGIT_BITS };
+enum { DIGIT_BITS = 11, DIGIT_VALUES = 1 << DIGIT_BITS, MILESTONE_STEP = 8 };
 
 // One stable pass of a radix sort.
 static void sort_by_digit(const symbol_index *index, unsigned shift, const uint32_t *from,
@@ -103,62 +110,32 @@ static void choose_covering(symbol_index *index) {
   index->covering.count = count;
 }
 
-static bool make_slots(symbol_names *names, const symbol_index *index) {
-  size_t count = 1;
-  while (count <= 2 * index->all.count)
-    count *= 2;
-  *names = (symbol_names){calloc(count, sizeof *names->slots), count - 1};
-  return names->slots;
-}
-
-// The name's, or a free one.
-static uint32_t *slot_of(const symbol_names *names, const symbol_index *index, const char *name) {
-  for (size_t at = (size_t)xh_hash_bytes(name, strlen(name));; at++) {
-    uint32_t *slot = &names->slots[at & names->mask];
-    if (!*slot || strcmp(index->all.items[*slot - 1].name, name) == 0)
-      return slot;
-  }
-}
-
-static bool number_namesakes(symbol_index *index) {
-  symbol_names names;
-  if (!make_slots(&names, index))
-    return false;
-  for (size_t i = 0; i < index->by_address.count; i++) {
-    code_symbol *symbol = &index->all.items[index->by_address.items[i]];
-    uint32_t *slot = slot_of(&names, index, symbol->name);
-    const code_symbol *before = *slot ? &index->all.items[*slot - 1] : NULL;
-    if (before)
-      symbol->ordinal = before->ordinal + (before->address != symbol->address);
-    *slot = index->by_address.items[i] + 1;
-  }
-  free(names.slots);
-  return true;
-}
-
 bool symbol_index_complete(symbol_index *index) {
   if (!XH_RESERVE(index->by_address, index->all.count) ||
       !XH_RESERVE(index->covering, index->all.count))
     return false;
   sort_by_address(index);
   choose_covering(index);
-  return index->has_no_namesakes || number_namesakes(index);
+  for (size_t rank = 0; rank < index->covering.count; rank += MILESTONE_STEP)
+    if (!XH_PUSH(index->milestones, covering_symbol(index, rank)->address))
+      return false;
+  return index->has_no_namesakes || symbol_names_number(index);
 }
 
 void symbol_index_deinit(symbol_index *index) {
   free(index->all.items);
   free(index->by_address.items);
   free(index->covering.items);
+  free(index->milestones.items);
   *index = (symbol_index){0};
 }
 
-// How many of the sorted places have symbols that begin at the address or below it.
-static size_t count_up_to(const symbol_index *index, const symbol_places *places,
-                          uint64_t address) {
-  size_t low = 0, high = places->count;
+// The first of the sorted places from `low` up to `high` whose symbol lies beyond the address.
+static size_t first_beyond(const symbol_index *index, const uint32_t *places, size_t low,
+                           size_t high, uint64_t address) {
   while (low < high) {
     size_t middle = low + (high - low) / 2;
-    if (index->all.items[places->items[middle]].address <= address)
+    if (index->all.items[places[middle]].address <= address)
       low = middle + 1;
     else
       high = middle;
@@ -167,14 +144,21 @@ static size_t count_up_to(const symbol_index *index, const symbol_places *places
 }
 
 const code_symbol *symbol_index_at(const symbol_index *index, uint64_t address) {
-  size_t count = count_up_to(index, &index->covering, address);
-  const code_symbol *symbol = count ? covering_symbol(index, count - 1) : NULL;
-  return symbol && (address < symbol->end || address == symbol->address) ? symbol : NULL;
+  const uint64_t *milestones = index->milestones.items;
+  if (!index->milestones.count || address < milestones[0])
+    return NULL;
+  size_t at = 0;
+  for (size_t left = index->milestones.count; left > 1; left -= left / 2)
+    at += milestones[at + left / 2] <= address ? left / 2 : 0;
+  size_t first = at * MILESTONE_STEP, end = xh_least(first + MILESTONE_STEP, index->covering.count);
+  const code_symbol *symbol =
+      covering_symbol(index, first_beyond(index, index->covering.items, first + 1, end, address) - 1);
+  return address < symbol->end || address == symbol->address ? symbol : NULL;
 }
 
 const code_symbol *symbol_index_exact(const symbol_index *index, const char *name,
                                       uint64_t address) {
-  for (size_t at = count_up_to(index, &index->by_address, address); at--;) {
+  for (size_t at = first_beyond(index, index->by_address.items, 0, index->by_address.count, address); at--;) {
     const code_symbol *symbol = &index->all.items[index->by_address.items[at]];
     if (symbol->address != address)
       break;
@@ -184,18 +168,3 @@ const code_symbol *symbol_index_exact(const symbol_index *index, const char *nam
   return NULL;
 }
 
-bool symbol_names_build(symbol_names *names, const symbol_index *index) {
-  if (!make_slots(names, index))
-    return false;
-  for (size_t i = 0; i < index->by_address.count; i++) {
-    uint32_t place = index->by_address.items[i];
-    *slot_of(names, index, index->all.items[place].name) = place + 1;
-  }
-  return true;
-}
-
-const code_symbol *symbol_names_last(const symbol_names *names, const symbol_index *index,
-                                     const char *name) {
-  uint32_t slot = names->slots ? *slot_of(names, index, name) : 0;
-  return slot ? &index->all.items[slot - 1] : NULL;
-}

@@ -24,6 +24,7 @@ typedef struct symbol_index {
   XH_VECTOR(code_symbol) all; /* as they were added */
   symbol_places by_address;   /* places in `all`; aliases keep their order */
   symbol_places covering;     /* of those, the one that names each function */
+  XH_VECTOR(uint64_t) milestones; /* the addresses of every few of those, close together for searching */
   bool has_no_namesakes;      /* whoever adds the symbols may know, which saves reading each name */
 } symbol_index;
 
@@ -38,6 +39,7 @@ static inline const code_symbol *covering_symbol(const symbol_index *index, size
 /* `limit` bounds a symbol without a size. Each of these is false when memory runs out. */
 bool symbol_index_add(symbol_index *index, const char *name, uint64_t address, uint64_t size,
                       uint64_t limit);
+bool symbol_index_reserve(symbol_index *index, size_t more);
 bool symbol_index_add_elf(symbol_index *index, const elf_symbols *table);
 /* Once, after the last symbol is added and before any look-up. */
 bool symbol_index_complete(symbol_index *index);
@@ -54,10 +56,12 @@ const code_symbol *symbol_index_exact(const symbol_index *index, const char *nam
 
 /* For look-ups by name. A zeroed one is empty. */
 typedef struct symbol_names {
-  uint32_t *slots; /* 0, or 1 + a place in `all` */
-  size_t mask;
+  uint32_t *slots;
+  uint32_t mask;
 } symbol_names;
 
+/* Sets the ordinals of a sorted index. */
+bool symbol_names_number(symbol_index *index);
 bool symbol_names_build(symbol_names *names, const symbol_index *index);
 /* Of the symbols with this name, the one with the highest address. NULL if there is none. */
 const code_symbol *symbol_names_last(const symbol_names *names, const symbol_index *index,
