@@ -54,7 +54,8 @@ static bool is_function(const listed_symbol *symbol) {
   const char *name = symbol->name;
   bool is_label = name[0] == '$' || (name[0] == '.' && name[1] == 'L');
   int type = symbol->type;
-  return (type == 't' || type == 'T' || type == 'w' || type == 'W' || type == 'i') && *name && !is_label;
+  return (type == 't' || type == 'T' || type == 'w' || type == 'W' || type == 'i') && *name &&
+         !is_label;
 }
 
 // nm puts "FILE:" before the symbols of each file.

@@ -16,7 +16,9 @@ bool symbol_index_add(symbol_index *index, const char *name, uint64_t address, u
                       uint64_t limit) {
   uint64_t end = size ? xh_add_saturating(address, size) : limit;
   return index->all.count < INT32_MAX &&
-         XH_PUSH(index->all, (code_symbol){.name = name, .address = address, .end = end, .has_size = size != 0});
+         XH_PUSH(
+             index->all,
+             (code_symbol){.name = name, .address = address, .end = end, .has_size = size != 0});
 }
 
 // Assembly routines and the pieces of split functions may have no type, but so have mere labels.
@@ -130,19 +132,6 @@ void symbol_index_deinit(symbol_index *index) {
   *index = (symbol_index){0};
 }
 
-// The first of the sorted places from `low` up to `high` whose symbol lies beyond the address.
-static size_t first_beyond(const symbol_index *index, const uint32_t *places, size_t low,
-                           size_t high, uint64_t address) {
-  while (low < high) {
-    size_t middle = low + (high - low) / 2;
-    if (index->all.items[places[middle]].address <= address)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
-}
-
 const code_symbol *symbol_index_at(const symbol_index *index, uint64_t address) {
   const uint64_t *milestones = index->milestones.items;
   if (!index->milestones.count || address < milestones[0])
@@ -150,21 +139,28 @@ const code_symbol *symbol_index_at(const symbol_index *index, uint64_t address) 
   size_t at = 0;
   for (size_t left = index->milestones.count; left > 1; left -= left / 2)
     at += milestones[at + left / 2] <= address ? left / 2 : 0;
-  size_t first = at * MILESTONE_STEP, end = xh_least(first + MILESTONE_STEP, index->covering.count);
-  const code_symbol *symbol =
-      covering_symbol(index, first_beyond(index, index->covering.items, first + 1, end, address) - 1);
+  size_t first = at * MILESTONE_STEP, rank = first;
+  // All are read, so that their cache misses overlap.
+  for (size_t i = first + 1; i < first + MILESTONE_STEP && i < index->covering.count; i++)
+    rank += covering_symbol(index, i)->address <= address;
+  const code_symbol *symbol = covering_symbol(index, rank);
   return address < symbol->end || address == symbol->address ? symbol : NULL;
 }
 
 const code_symbol *symbol_index_exact(const symbol_index *index, const char *name,
                                       uint64_t address) {
-  for (size_t at = first_beyond(index, index->by_address.items, 0, index->by_address.count, address); at--;) {
-    const code_symbol *symbol = &index->all.items[index->by_address.items[at]];
-    if (symbol->address != address)
-      break;
-    if (strcmp(symbol->name, name) == 0)
-      return symbol;
+  const code_symbol *all = index->all.items;
+  const uint32_t *places = index->by_address.items;
+  size_t low = 0, high = index->by_address.count;
+  while (low < high) {
+    size_t middle = low + (high - low) / 2;
+    if (all[places[middle]].address < address)
+      low = middle + 1;
+    else
+      high = middle;
   }
+  for (; low < index->by_address.count && all[places[low]].address == address; low++)
+    if (strcmp(all[places[low]].name, name) == 0)
+      return &all[places[low]];
   return NULL;
 }
-

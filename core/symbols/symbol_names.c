@@ -5,6 +5,9 @@
 #include "symbols/symbol_index.h"
 
 #include <xhost/kit/strings.h>
+#include <xhost/kit/units.h>
+
+enum { BATCH = 64 }; // names whose slots are fetched together
 
 static bool make_slots(symbol_names *names, const symbol_index *index) {
   size_t count = 1;
@@ -19,51 +22,58 @@ static const code_symbol *symbol_in(const symbol_names *names, const symbol_inde
   return slot ? &index->all.items[(slot & names->mask) - 1] : NULL;
 }
 
-// The name's, or a free one. `*mark` is the part of the hash that belongs in it.
+static uint32_t hash_of(const char *name) { return (uint32_t)xh_hash_bytes(name, strlen(name)); }
+
+// The name's, or a free one.
 static uint32_t *slot_of(const symbol_names *names, const symbol_index *index, const char *name,
-                         uint32_t *mark) {
-  uint32_t hash = (uint32_t)xh_hash_bytes(name, strlen(name));
-  *mark = hash & ~names->mask;
+                         uint32_t hash) {
   for (uint32_t at = hash;; at++) {
     uint32_t *slot = &names->slots[at & names->mask];
-    if (!*slot || ((*slot & ~names->mask) == *mark &&
+    if (!*slot || (!((*slot ^ hash) & ~names->mask) &&
                    strcmp(symbol_in(names, index, *slot)->name, name) == 0))
       return slot;
   }
 }
 
-// Gives the symbol of the same name that it replaces, or NULL.
-static const code_symbol *put(symbol_names *names, const symbol_index *index, uint32_t place) {
-  uint32_t mark, *slot = slot_of(names, index, index->all.items[place].name, &mark);
-  const code_symbol *before = symbol_in(names, index, *slot);
-  *slot = mark | (place + 1);
-  return before;
+// With `numbered`, which is the index's own symbols, it also sets their ordinals.
+static void put_batch(symbol_names *names, const symbol_index *index, const uint32_t *places,
+                      size_t count, code_symbol *numbered) {
+  uint32_t hashes[BATCH];
+  for (size_t i = 0; i < count; i++) {
+    hashes[i] = hash_of(index->all.items[places[i]].name);
+    __builtin_prefetch(&names->slots[hashes[i] & names->mask]);
+  }
+  for (size_t i = 0; i < count; i++) {
+    const code_symbol *symbol = &index->all.items[places[i]];
+    uint32_t *slot = slot_of(names, index, symbol->name, hashes[i]);
+    const code_symbol *before = symbol_in(names, index, *slot);
+    if (before && numbered)
+      numbered[places[i]].ordinal = before->ordinal + (before->address != symbol->address);
+    *slot = (hashes[i] & ~names->mask) | (places[i] + 1);
+  }
+}
+
+static bool fill(symbol_names *names, const symbol_index *index, code_symbol *numbered) {
+  if (!make_slots(names, index))
+    return false;
+  const symbol_places *places = &index->by_address;
+  for (size_t at = 0; at < places->count; at += BATCH)
+    put_batch(names, index, places->items + at, xh_least(places->count - at, BATCH), numbered);
+  return true;
 }
 
 bool symbol_names_number(symbol_index *index) {
   symbol_names names;
-  if (!make_slots(&names, index))
-    return false;
-  for (size_t i = 0; i < index->by_address.count; i++) {
-    code_symbol *symbol = &index->all.items[index->by_address.items[i]];
-    const code_symbol *before = put(&names, index, index->by_address.items[i]);
-    if (before)
-      symbol->ordinal = before->ordinal + (before->address != symbol->address);
-  }
+  bool has_memory = fill(&names, index, index->all.items);
   free(names.slots);
-  return true;
+  return has_memory;
 }
 
 bool symbol_names_build(symbol_names *names, const symbol_index *index) {
-  if (!make_slots(names, index))
-    return false;
-  for (size_t i = 0; i < index->by_address.count; i++)
-    put(names, index, index->by_address.items[i]);
-  return true;
+  return fill(names, index, NULL);
 }
 
 const code_symbol *symbol_names_last(const symbol_names *names, const symbol_index *index,
                                      const char *name) {
-  uint32_t mark;
-  return names->slots ? symbol_in(names, index, *slot_of(names, index, name, &mark)) : NULL;
+  return names->slots ? symbol_in(names, index, *slot_of(names, index, name, hash_of(name))) : NULL;
 }

@@ -11,5 +11,6 @@ COMMANDS = [
 
 
 def seeds():
-    return [*files("xray/*/*.map.yaml"), yaml_map(NAMES[:3]).encode(),
+    kallsyms = b"ffffffff81000000 T _text\nffffffffc0000010 t lookup\t[nf_nat]\n"
+    return [*files("xray/*/*.map.yaml"), yaml_map(NAMES[:3]).encode(), kallsyms,
             *(run("nm", *flags, DEMO).bytes for flags in [["-n"], ["-S", "-C"]])]
