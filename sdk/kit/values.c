@@ -108,7 +108,7 @@ static const char letters[] = "uixbfsj";
 
 char xh_value_letter(const xh_value *value) {
   char letter = letters[value->type <= XH_VALUE_JSON ? value->type : XH_VALUE_TEXT];
-  return value->name ? letter : (char)toupper(letter);
+  return (char)(value->name ? letter : toupper(letter));
 }
 
 static bool parse_number(xh_value *value, const char *text) {

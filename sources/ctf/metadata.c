@@ -60,7 +60,7 @@ static bool inspect(const xh_feed *feed, const char *path, byte_list *bytes,
   if (has_packets && !unwrap_packets(bytes, &offset))
     return xh_feed_refuse(feed, XH_NO_PLACE, "%s: offset %zu: the packet is cut or garbled", path,
                           offset);
-  facts->has_cpus = memmem(bytes->items, bytes->count, "cpu_id", strlen("cpu_id"));
+  facts->has_cpus = bytes->count && memmem(bytes->items, bytes->count, "cpu_id", strlen("cpu_id"));
   return true;
 }
 

@@ -1,6 +1,7 @@
 // The source for XRay traces in YAML, as `convert -f yaml` writes them.
 #include "base/limits.h"
 #include "xray/ids.h"
+#include "xray/yaml_outline.h"
 #include "xray/yaml_record.h"
 
 #include <inttypes.h>
@@ -8,9 +9,6 @@
 
 // libyaml holds a whole scalar in memory. This leaves room for the largest payload, all escaped.
 #define MAX_RECORD_BYTES (5 * (uint64_t)MAX_DETAIL_BYTES)
-
-enum { HEADER, RECORDS };
-static const char *const sections[] = {"header", "records", NULL};
 
 typedef struct yaml_source {
   const xh_feed *feed;
@@ -32,51 +30,6 @@ typedef struct yaml_source {
   int64_t process_id;
   int64_t thread_id;
 } yaml_source;
-
-static int read_head(void *state, unsigned char *buffer, size_t size, size_t *size_read) {
-  xh_probe *rest = state;
-  *size_read = size < rest->head_size ? size : rest->head_size;
-  memcpy(buffer, rest->head, *size_read);
-  rest->head += *size_read;
-  rest->head_size -= (uint32_t)*size_read;
-  return true;
-}
-
-// Moves to the start of the next document that is not empty, or to the end.
-static bool next_document(yaml_events *events) {
-  while (yaml_events_next(events))
-    if (events->event.type != YAML_SCALAR_EVENT || *yaml_events_text(events))
-      return true;
-  return false;
-}
-
-// Which section the text opens with, or XH_NONE. JSON quotes its keys.
-static uint32_t first_section(const xh_probe *probe, bool *is_quoted) {
-  failure error = {0};
-  xh_probe rest = *probe;
-  yaml_events events;
-  uint32_t section = XH_NONE;
-  if (yaml_events_init(&events, read_head, &rest, &error) && next_document(&events) &&
-      events.event.type == YAML_MAPPING_START_EVENT && yaml_events_next(&events) &&
-      yaml_events_choice(&events, "key", sections, &section))
-    *is_quoted = events.event.data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
-  else
-    section = XH_NONE;
-  yaml_events_deinit(&events);
-  return section;
-}
-
-static int32_t yaml_probe(const xh_probe *probe) {
-  if (probe->head_size == 0)
-    return XH_PROBE_NO;
-  const char *head = (const char *)probe->head;
-  bool is_quoted = false;
-  bool has_section = first_section(probe, &is_quoted) != XH_NONE;
-  if (has_section && (strcasestr(head, "cycle-frequency") || strcasestr(head, "func-id")))
-    return XH_PROBE_SURE;
-  bool is_likely = has_section ? !is_quoted : strstr(head, " cycle-frequency:") != NULL;
-  return is_likely ? XH_PROBE_MAYBE : XH_PROBE_NO;
-}
 
 static void note_text(yaml_source *source, const unsigned char *text, size_t size) {
   for (size_t at = 0; at < size; at++)
@@ -105,12 +58,13 @@ static bool start_parsing(yaml_source *source) {
   yaml_events_deinit(events);
   source->offset = source->record_offset = source->whole_lines = 0;
   source->seen_sections = 0;
-  return yaml_events_init(events, read_text, source, &source->error) && next_document(events) &&
+  return yaml_events_init(events, read_text, source, &source->error) &&
+         yaml_next_document(events) &&
          yaml_events_expect(events, YAML_MAPPING_START_EVENT, "'header:' and 'records:'");
 }
 
 static bool expect_end(yaml_events *events) {
-  return next_document(events) &&
+  return yaml_next_document(events) &&
          (events->event.type == YAML_STREAM_END_EVENT ||
           fail(events->error,
                "a second YAML document starts here; give each as a file of its own"));
@@ -119,13 +73,13 @@ static bool expect_end(yaml_events *events) {
 // Reads up to the first record, or to the end of the input.
 static bool read_sections(yaml_source *source) {
   yaml_events *events = &source->events;
-  for (uint32_t key; yaml_next_member(events, sections, &source->seen_sections, &key);) {
+  for (uint32_t key; yaml_next_member(events, yaml_sections, &source->seen_sections, &key);) {
     if (key == XH_NONE)
       return expect_end(events);
-    if (key == HEADER && !yaml_header_parse(events, &source->header))
+    if (key == YAML_HEADER && !yaml_header_parse(events, &source->header))
       break;
     bool is_empty = events->event.type == YAML_SCALAR_EVENT && !*yaml_events_text(events);
-    if (key == RECORDS && !is_empty) {
+    if (key == YAML_RECORDS && !is_empty) {
       source->is_in_records = true;
       return yaml_events_expect(events, YAML_SEQUENCE_START_EVENT, "a list of records");
     }
@@ -162,7 +116,7 @@ static int32_t yaml_open(void *state, const xh_feed *feed, xh_format *format) {
   source->feed = feed;
   source->thread = XH_NONE;
   source->header.xray.version = 1;
-  source->has_late_header = first_section(feed->probe, &is_quoted) == RECORDS;
+  source->has_late_header = yaml_first_section(feed->probe, &is_quoted) == YAML_RECORDS;
   format->place_unit = XH_PLACE_LINE;
   if (!read_header(source))
     return xh_feed_fail(feed, yaml_events_line(&source->events), "%s", source->error.text);
