@@ -1,3 +1,4 @@
+#include <inttypes.h>
 #include <stdio.h>
 #include <xhost/formats/node_samples.h>
 
@@ -114,6 +115,7 @@ static void pass_on(xh_node_samples *set, const xh_node_sample *sample) {
                  sample->place);
     return;
   }
+  set->unwanted += !feed->wants_metric(feed, sample->metric);
   xh_weight weight = {.amount = sample->weight, .metric = sample->metric};
   bool has_cpu = sample->cpu != XH_NONE;
   xh_sample whole = {.time = sample->time,
@@ -126,11 +128,20 @@ static void pass_on(xh_node_samples *set, const xh_node_sample *sample) {
   feed->add_samples(feed, xh_array_of(&whole, 1, sizeof whole));
 }
 
+static int32_t finish(const xh_node_samples *set) {
+  if (set->unwanted)
+    xh_feed_report(set->threads->feed, XH_NOTE, XH_NO_PLACE,
+                   "left out: samples of other metrics (%" PRIu64
+                   "); `xhost info` lists those for --metric",
+                   set->unwanted);
+  return XH_DONE;
+}
+
 int32_t xh_pass_on_node_samples(xh_node_samples *set) {
   xh_node_sample sample;
   for (size_t frames = 0; frames < FRAMES_PER_READ; frames += set->stack.count + 1) {
     if (set->passed == xh_stash_size(&set->samples))
-      return XH_DONE;
+      return finish(set);
     if (!xh_stash_read(&set->samples, set->passed, &sample, sizeof sample) ||
         !find_stack(set, &sample))
       return XH_FAILED;

@@ -60,6 +60,8 @@ def test_each_name_of_samples_is_a_metric():
     assert folded("--metric", "cycles", path) == {"a": 5, "a;b": 7}
     assert folded("--metric", "faults", path) == {"a;b": 2}
     assert repairs(path) == {"samples_without_stack": 1}
+    assert "samples of other metrics (2)" in xhost("account", path).stderr
+    assert "left out" not in xhost("account", "--metric", "samples", saved()).stderr
 
 
 def test_profile_chunks():

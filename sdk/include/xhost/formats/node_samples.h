@@ -46,7 +46,8 @@ typedef struct xh_node_samples {
   XH_VECTOR(uint32_t) symbol_uses;
   XH_VECTOR(xh_frame) stack;
   xh_stash samples;
-  uint64_t passed; /* bytes of those */
+  uint64_t passed;   /* bytes of those */
+  uint64_t unwanted; /* samples of metrics that the run does not show */
 } xh_node_samples;
 
 /* The index in `nodes`, old or new, of the node with this id in this tree. XH_NONE on failure. */
