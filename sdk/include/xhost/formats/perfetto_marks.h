@@ -2,6 +2,8 @@
 #ifndef XHOST_FORMATS_PERFETTO_MARKS_H
 #define XHOST_FORMATS_PERFETTO_MARKS_H
 
+#include <xhost/abi.h>
+
 /* The first packet, which describes a track 1 named "xhost" that has no events. While that is so to
  * the byte, slices begin and end in the order of the file, even where the clock ran backwards. */
 #define XH_PERFETTO_OPENING "\x0a\x0c\xe2\x03\x09\x08\x01\x12\x05xhost"
