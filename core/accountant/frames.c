@@ -2,9 +2,17 @@
 
 #include "results/lists.h"
 
+#include <string.h>
+
 // Private flags of a known frame.
 #define IS_NAMELESS 0x40000000u // its function stands for all of a module's unnamed addresses
 #define HAS_INLINED 0x80000000u // the next known frame is of the same address
+
+typedef struct found_place {
+  xh_address place;
+  uint32_t end; // of its frames in the stack
+  bool is_nameless;
+} found_place;
 
 static bool add_inlined(frame_finder *finder, xh_frame frame, const xh_inline_frame *inlined,
                         failure *error) {
@@ -97,7 +105,26 @@ static bool push_place(frame_finder *finder, xh_address place, failure *error) {
   if (known && known->flags & IS_NAMELESS && stack->count &&
       stack->items[stack->count - 1].function == known->function)
     stack->count--;
-  return known && push_known(finder, known, place, error);
+  return known && push_known(finder, known, place, error) &&
+         (XH_PUSH(finder->places,
+                  (found_place){place, (uint32_t)stack->count, known->flags & IS_NAMELESS}) ||
+          fail_memory(error));
+}
+
+// Neighbouring samples share most of their callers, whose frames are then in the stack already.
+// The frame of a nameless place may have been overwritten by the next one's.
+static void keep_shared_places(frame_finder *finder, const xh_sample *sample) {
+  const found_place *places = finder->places.items;
+  uint32_t shared = 0, levels = sample->frames.count ? 0 : sample->chain.count + 1;
+  for (; shared < levels && shared < finder->places.count; shared++) {
+    xh_address place = place_at(sample, levels - 1 - shared);
+    if (memcmp(&place, &places[shared].place, sizeof place) != 0)
+      break;
+  }
+  while (shared && places[shared - 1].is_nameless)
+    shared--;
+  finder->places.count = shared;
+  finder->stack.count = shared ? places[shared - 1].end : 0;
 }
 
 // Where an input has a name and an address but says nothing of lines, the module's debug data may.
@@ -127,13 +154,19 @@ static bool push_unfinished_root(frame_finder *finder, failure *error) {
 }
 
 bool frames_find_stack(frame_finder *finder, const xh_sample *sample, failure *error) {
-  finder->stack.count = 0;
-  if (sample->traits & XH_SAMPLE_UNFINISHED && !push_unfinished_root(finder, error))
+  bool is_unfinished = sample->traits & XH_SAMPLE_UNFINISHED;
+  if (is_unfinished != finder->was_unfinished)
+    finder->places.count = 0;
+  finder->was_unfinished = is_unfinished;
+  keep_shared_places(finder, sample);
+  if (is_unfinished && finder->stack.count == 0 && !push_unfinished_root(finder, error))
     return false;
   for (uint32_t level = sample->frames.count; level--;)
     if (!push_named(finder, sample->frames, level, error))
       return false;
-  for (uint32_t level = sample->frames.count ? 0 : sample->chain.count + 1; level--;)
+  for (uint32_t level =
+           sample->frames.count ? 0 : sample->chain.count + 1 - (uint32_t)finder->places.count;
+       level--;)
     if (!push_place(finder, place_at(sample, level), error))
       return false;
   return true;
@@ -144,5 +177,6 @@ void frames_deinit(frame_finder *finder) {
     xh_map_deinit(&finder->by_module.items[i]);
   free(finder->by_module.items);
   free(finder->known.items);
+  free(finder->places.items);
   free(finder->stack.items);
 }

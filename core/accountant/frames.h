@@ -18,7 +18,9 @@ typedef struct frame_finder {
   XH_VECTOR(xh_map) by_module; /* from an address to its first frame in `known` */
   frame_list known;            /* an address's function, then what is inlined there, inwards */
   uint32_t unfinished_root;
-  frame_list stack; /* the last sample's, outermost first */
+  bool was_unfinished;
+  XH_VECTOR(struct found_place) places; /* the last sample's addresses, outermost first */
+  frame_list stack;                     /* the last sample's, outermost first */
 } frame_finder;
 
 /* Fills in `stack`, with at least one frame. */

@@ -43,8 +43,7 @@ static bool has_key(xh_array facts, const char *key) {
 static bool replace_option(host_view *view, xh_array choices, const char *key,
                            host_options *options, failure *error) {
   const xh_option *option = option_named(host_option_table(), key);
-  if (!option ||
-      !(host_option_is_choice(option) || option->offset == offsetof(host_options, metrics)))
+  if (!option || !host_option_is_choice(option))
     return fail(error, "--%s is no choice that an analysis can change", key);
   setting_list settings = {0};
   bool has_room = true;
@@ -77,9 +76,8 @@ static bool replace_choices(host_view *view, xh_array wanted, host_options *opti
       return false;
     const xh_option *option = option_named(host_option_table(), choice->key);
     all[count] = (xh_fact){option->name, arena_printf(&view->text, "%s", choice->value)};
-    if (!all[count].value)
+    if (!all[count++].value)
       return fail_memory(error);
-    count += host_option_is_choice(option);
   }
   *choices = xh_array_of(all, count, sizeof *all);
   return true;

@@ -5,8 +5,9 @@
 #define OPTION(name, type, field) XH_OPTION(name, type, host_options, field)
 
 static const xh_option options[] = {
-    {OPTION("input", XH_INPUT_PATH, inputs), .flags = XH_OPTION_REPEATS | XH_OPTION_HIDDEN,
-     .values = "FILE", .help = "a trace or recording"},
+    {OPTION("input", XH_INPUT_PATH, inputs),
+     .flags = XH_OPTION_REPEATS | XH_OPTION_INPUTS | XH_OPTION_HIDDEN, .values = "FILE",
+     .help = "a trace or recording"},
     {OPTION("binary", XH_INPUT_PATH, binaries), .letter = 'm',
      .flags = XH_OPTION_REPEATS | XH_OPTION_BINARY, .values = "FILE",
      .help = "where names come from: an ELF file, a YAML map, an nm listing or a folder of ELF "
@@ -65,5 +66,6 @@ bool host_option_is_choice(const xh_option *option) {
   size_t offset = option->offset;
   return (offset >= offsetof(host_options, lens) &&
           offset <= offsetof(host_options, finds_inlined)) ||
-         offset == offsetof(host_options, event) || offset == offsetof(host_options, frequency);
+         offset == offsetof(host_options, metrics) || offset == offsetof(host_options, event) ||
+         offset == offsetof(host_options, frequency);
 }

@@ -120,10 +120,14 @@ static bool is_folder_of_binaries(const xh_option *option, const char *path) {
   return option->flags & XH_OPTION_BINARY && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-static bool claim_inputs(struct job *job, xh_array options, const void *state, failure *error) {
+static bool claim_inputs(struct job *job, xh_array options, void *state, failure *error) {
   XH_EACH (xh_option, option, options) {
     if (option->type != XH_INPUT_PATH)
       continue;
+    if (option->flags & XH_OPTION_INPUTS && option->flags & XH_OPTION_REPEATS &&
+        !input_folders_expand((xh_array *)((char *)state + option->offset), job->loader, &job->text,
+                              error))
+      return false;
     xh_array paths = value_texts(option, state);
     XH_EACH (xh_string, path, paths) {
       const char *file = *path + object_prefix_length(option, *path);
@@ -248,8 +252,7 @@ int job_run(struct job *job) {
     take_default_input(&job->options);
   if (job->options.inputs.count == 0)
     (void)fail_usage(&error, "no input is named: give a trace file, or - for standard input");
-  else if (input_folders_expand(&job->options.inputs, job->loader, &job->text, &error) &&
-           claim_files(job, &error) && (job->analysis = open_inputs(job, &error)) &&
+  else if (claim_files(job, &error) && (job->analysis = open_inputs(job, &error)) &&
            open_outputs(job, &error) && start_and_read(job, job->analysis, &error))
     return finish(job);
   return error.has_failed ? report_failure(&error) : STATUS_USAGE;

@@ -35,6 +35,8 @@ bool figures_init(struct figures *figures, uint32_t wants, uint32_t contents, un
 void figures_deinit(struct figures *figures) {
   for (size_t i = 0; i < GROUPINGS; i++) {
     tally_destroy(figures->groupings[i].counts);
+    XH_EACH (xh_stats, row, XH_VIEW(figures->groupings[i].rows))
+      free((void *)row->values.items);
     free(figures->groupings[i].rows.items);
   }
   tally_destroy(figures->joint);
@@ -180,21 +182,24 @@ static int compare_rows(const void *left, const void *right) {
 
 static bool list_rows(grouping *group, struct symbols *symbols, thread_table *threads,
                       failure *error) {
+  if (!group->counts)
+    return true;
   size_t count = tally_row_count(group->counts);
   XH_VECTOR(row_order) order = {0};
   bool has_room = XH_EXTEND(order, count) && XH_EXTEND(group->rows, count);
   for (size_t i = 0; has_room && i < count; i++) {
-    const xh_stats *row = tally_row(group->counts, i);
-    const xh_thread *thread = threads_get(threads, row->thread);
+    xh_stats row = tally_group(group->counts, i);
+    const xh_thread *thread = threads_get(threads, row.thread);
     order.items[i] =
         (row_order){{thread ? thread->process_id : 0, thread ? thread->thread_id : 0,
-                     row->caller ? symbols_function(symbols, row->caller)->id : INT64_MIN,
-                     symbols_function(symbols, row->function)->id},
+                     row.caller ? symbols_function(symbols, row.caller)->id : INT64_MIN,
+                     symbols_function(symbols, row.function)->id},
                     i};
   }
   XH_SORT(order, compare_rows);
   for (size_t i = 0; has_room && i < count; i++)
-    group->rows.items[i] = *tally_row(group->counts, order.items[i].row);
+    group->rows.items[i] = tally_take_row(group->counts, order.items[i].row);
+  tally_empty(group->counts);
   free(order.items);
   return has_room || fail_memory(error);
 }
@@ -202,7 +207,10 @@ static bool list_rows(grouping *group, struct symbols *symbols, thread_table *th
 bool figures_finish(struct figures *figures, struct symbols *symbols, thread_table *threads,
                     failure *error) {
   bool has_durations = figures->contents & XH_INPUT_DURATIONS;
-  if (figures->wants & WANT_ANY_TREE && !trees_finish(&figures->trees, has_durations, error))
+  bool needs_merged_tree =
+      figures->wants & XH_WANT_TREE || (figures->wants & WANT_ANY_STATS && !has_durations);
+  if (figures->wants & WANT_ANY_TREE &&
+      !trees_finish(&figures->trees, needs_merged_tree, has_durations, error))
     return false;
   if (!(figures->wants & WANT_ANY_STATS))
     return true;
@@ -215,11 +223,15 @@ bool figures_finish(struct figures *figures, struct symbols *symbols, thread_tab
   if (!crew_run(figures->workers, flush_caches, figures, error) ||
       !crew_run(figures->workers, settle_rows, figures, error) ||
       !sum_up(figures, XH_WANT_EDGE_STATS, figures->joint, error) ||
-      !sum_up(figures, XH_WANT_THREAD_STATS, figures->joint, error) ||
-      !sum_up(figures, XH_WANT_FUNCTION_STATS, figures->finer, error))
+      !sum_up(figures, XH_WANT_THREAD_STATS, figures->joint, error))
+    return false;
+  // Each tally is emptied as soon as it has served, since many rows take much memory.
+  if (figures->joint)
+    tally_empty(figures->joint);
+  if (!sum_up(figures, XH_WANT_FUNCTION_STATS, figures->finer, error))
     return false;
   for (size_t i = 0; i < GROUPINGS; i++)
-    if (figures->groupings[i].counts && !list_rows(&figures->groupings[i], symbols, threads, error))
+    if (!list_rows(&figures->groupings[i], symbols, threads, error))
       return false;
   return true;
 }

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <xhost/kit/units.h>
 
-enum { MOST_DIGIT_BITS = 12, FEW_VALUES = 48, LEAST_ROOM = 8 };
+enum { MOST_DIGIT_BITS = 12, FEW_VALUES = 48, LEAST_ROOM = 1 };
 
 static void sort_few(xh_value_count *values, size_t count) {
   for (size_t sorted = 1; sorted < count; sorted++) {

@@ -27,14 +27,8 @@ void results_deinit(struct results *results) {
 
 bool results_add_stack(struct results *results, uint32_t measure, uint32_t thread,
                        const index_list *frames, amount added, failure *error) {
-  stack_counts *stacks = &results->measures[measure].stacks;
-  thread = results_stack_thread(results, thread);
-  uint32_t at = XH_NONE;
-  for (size_t i = 0; i < frames->count; i++)
-    if ((at = stack_counts_descend(stacks, thread, at, frames->items[i], error)) == XH_NONE)
-      return false;
-  amount_add(&stacks->all.items[at].self, added);
-  return true;
+  return stack_counts_add(&results->measures[measure].stacks, results_stack_thread(results, thread),
+                          frames, added, error);
 }
 
 static bool finish_figures(const struct results *results, struct figures *figures, failure *error) {

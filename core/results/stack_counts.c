@@ -13,6 +13,26 @@ uint32_t stack_counts_append(stack_counts *counts, stack_count added, failure *e
   return XH_NONE;
 }
 
+bool stack_counts_add(stack_counts *counts, uint32_t thread, const index_list *frames, amount added,
+                      failure *error) {
+  index_list *last = &counts->last;
+  if (!XH_RESERVE(*last, frames->count))
+    return fail_memory(error);
+  size_t shared = 0; // with the last stack, whose paths are still in the cache
+  for (; shared < frames->count && shared < last->count; shared++) {
+    const stack_count *known = &counts->all.items[last->items[shared]];
+    if (known->function != frames->items[shared] || known->thread != thread)
+      break;
+  }
+  uint32_t at = shared ? last->items[shared - 1] : XH_NONE;
+  for (last->count = shared; last->count < frames->count; last->items[last->count++] = at)
+    if ((at = stack_counts_descend(counts, thread, at, frames->items[last->count], error)) ==
+        XH_NONE)
+      return false;
+  amount_add(&counts->all.items[at].self, added);
+  return true;
+}
+
 bool stack_counts_are_uniform(const stack_counts *counts) {
   uint64_t period = 0;
   for (size_t i = 0; i < counts->all.count; i++) {
@@ -62,6 +82,7 @@ bool stack_counts_to_trees(stack_counts *counts, sum_kind kind, call_trees *tree
 
 void stack_counts_deinit(stack_counts *counts) {
   free(counts->all.items);
+  free(counts->last.items);
   xh_map_deinit(&counts->roots);
   xh_map_deinit(&counts->children);
   *counts = (stack_counts){0};

@@ -4,6 +4,7 @@
 #ifndef RESULTS_STACK_COUNTS_H
 #define RESULTS_STACK_COUNTS_H
 
+#include "results/lists.h"
 #include "results/tree.h"
 
 #include <xhost/kit/units.h>
@@ -24,6 +25,7 @@ typedef struct stack_counts {
   XH_VECTOR(stack_count) all;
   xh_map roots;    /* by thread and function */
   xh_map children; /* by parent and function */
+  index_list last; /* the path of each level of the last stack */
 } stack_counts;
 
 uint32_t stack_counts_append(stack_counts *counts, stack_count added, failure *error);
@@ -43,6 +45,10 @@ static inline void amount_add(amount *total, amount added) {
   xh_add_to(&total->count, added.count);
   xh_add_to(&total->weight, added.weight);
 }
+
+/* `frames` are outermost first, and there is at least one. */
+bool stack_counts_add(stack_counts *counts, uint32_t thread, const index_list *frames, amount added,
+                      failure *error);
 
 /* Whether the weights are the counts times one number. */
 bool stack_counts_are_uniform(const stack_counts *counts);

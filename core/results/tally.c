@@ -4,14 +4,20 @@
 #include "results/worker_cache.h"
 
 #include <pthread.h>
+#include <string.h>
 #include <xhost/kit/units.h>
 
-// Sorting a row's values is much of the work, so workers lock single rows, which never move.
+// Sorting a row's values is much of the work, so workers lock single rows, which never move. The
+// rest of an xh_stats follows from `values`, and is made only for the rows that are listed.
 typedef struct shared_row {
   pthread_mutex_t lock; // while workers are counting
   struct histogram values;
-  uint64_t nested; // the part of the sum that is not outermost
-  xh_stats stats;
+  uint64_t key;
+  struct totals {
+    uint64_t count, sum, self, unwound_count;
+    uint64_t nested; // the part of the sum that is not outermost
+    uint64_t partial_count, partial_sum, partial_self, partial_outermost;
+  } totals;
 } shared_row;
 
 struct tally {
@@ -37,11 +43,7 @@ void tally_destroy(struct tally *tally) {
     return;
   for (unsigned i = 0; i < tally->workers; i++)
     cache_destroy(&tally->caches[i]);
-  for (size_t i = 0; i < tally->rows.count; i++)
-    free(tally->rows.items[i]->values.values.items);
-  xh_map_deinit(&tally->row_numbers);
-  free(tally->rows.items);
-  arena_deinit(&tally->row_storage);
+  tally_empty(tally);
   free(tally->scratch.items);
   free(tally);
 }
@@ -50,7 +52,7 @@ static uint32_t row_of_key(struct tally *tally, uint64_t key) {
   uint32_t number = xh_map_find(&tally->row_numbers, key);
   if (number != XH_NONE)
     return number;
-  shared_row row = {.lock = PTHREAD_MUTEX_INITIALIZER, .stats = group_of(tally->which, key)};
+  shared_row row = {.lock = PTHREAD_MUTEX_INITIALIZER, .key = key};
   shared_row *kept = arena_copy(&tally->row_storage, &row, sizeof row);
   return kept && XH_PUSH(tally->rows, kept) ? xh_map_number(&tally->row_numbers, key) : XH_NONE;
 }
@@ -69,16 +71,16 @@ uint32_t tally_row_number(struct tally *tally, uint32_t function, uint32_t calle
   return row_of_key(tally, key_of(tally->which, function, caller, thread));
 }
 
-static void add_totals(shared_row *to, const xh_stats *stats) {
-  xh_add_to(&to->nested, stats->sum > stats->outermost ? stats->sum - stats->outermost : 0);
-  xh_add_to(&to->stats.count, stats->count);
-  xh_add_to(&to->stats.sum, stats->sum);
-  xh_add_to(&to->stats.self, stats->self);
-  xh_add_to(&to->stats.unwound_count, stats->unwound_count);
-  xh_add_to(&to->stats.partial_count, stats->partial_count);
-  xh_add_to(&to->stats.partial_sum, stats->partial_sum);
-  xh_add_to(&to->stats.partial_self, stats->partial_self);
-  xh_add_to(&to->stats.partial_outermost, stats->partial_outermost);
+static void add_totals(struct totals *to, const struct totals *added) {
+  xh_add_to(&to->count, added->count);
+  xh_add_to(&to->sum, added->sum);
+  xh_add_to(&to->self, added->self);
+  xh_add_to(&to->unwound_count, added->unwound_count);
+  xh_add_to(&to->nested, added->nested);
+  xh_add_to(&to->partial_count, added->partial_count);
+  xh_add_to(&to->partial_sum, added->partial_sum);
+  xh_add_to(&to->partial_self, added->partial_self);
+  xh_add_to(&to->partial_outermost, added->partial_outermost);
 }
 
 static bool add_to_row(shared_row *to, const xh_stats *stats, value_list *scratch) {
@@ -86,7 +88,11 @@ static bool add_to_row(shared_row *to, const xh_stats *stats, value_list *scratc
     if (entry->count && !histogram_add(&to->values, *entry, scratch))
       return false;
   }
-  add_totals(to, stats);
+  uint64_t nested = stats->sum - xh_least(stats->outermost, stats->sum);
+  add_totals(&to->totals,
+             &(struct totals){stats->count, stats->sum, stats->self, stats->unwound_count, nested,
+                              stats->partial_count, stats->partial_sum, stats->partial_self,
+                              stats->partial_outermost});
   return true;
 }
 
@@ -97,8 +103,8 @@ bool tally_add(struct tally *tally, uint32_t row, const xh_stats *stats, failure
 
 bool tally_add_rows(struct tally *tally, const struct tally *finer, failure *error) {
   for (size_t i = 0; i < finer->rows.count; i++) {
-    const xh_stats *part = &finer->rows.items[i]->stats;
-    if (tally_row_number(tally, part->function, part->caller, part->thread) == XH_NONE)
+    xh_stats part = tally_group(finer, i);
+    if (tally_row_number(tally, part.function, part.caller, part.thread) == XH_NONE)
       return fail_memory(error);
   }
   return true;
@@ -110,14 +116,15 @@ bool tally_sum_up(struct tally *tally, struct tally *finer, bool takes_values, s
   bool is_added = true;
   for (size_t i = 0; is_added && i < finer->rows.count; i++) {
     shared_row *part = finer->rows.items[i];
-    uint32_t row = xh_map_find(&tally->row_numbers, key_of(tally->which, part->stats.function,
-                                                           part->stats.caller, part->stats.thread));
+    xh_stats group = tally_group(finer, i);
+    uint32_t row = xh_map_find(&tally->row_numbers,
+                               key_of(tally->which, group.function, group.caller, group.thread));
     if (row % step != first)
       continue;
     shared_row *to = tally->rows.items[row];
     is_added = takes_values ? histogram_take_settled(&to->values, &part->values, &scratch)
                             : histogram_add_settled(&to->values, &part->values, &scratch);
-    add_totals(to, &part->stats);
+    add_totals(&to->totals, &part->totals);
   }
   free(scratch.items);
   return is_added || fail_memory(error);
@@ -202,8 +209,8 @@ static bool share_slots(struct tally *tally, worker_cache *cache) {
     if (!row)
       return false;
     pthread_mutex_lock(&row->lock);
-    xh_add_to(&row->stats.self, totals.self);
-    xh_add_to(&row->nested, totals.nested);
+    xh_add_to(&row->totals.self, totals.self);
+    xh_add_to(&row->totals.nested, totals.nested);
     pthread_mutex_unlock(&row->lock);
   }
   return true;
@@ -223,19 +230,42 @@ bool tally_flush(struct tally *tally, unsigned worker, failure *error) {
 bool tally_settle(struct tally *tally, size_t first, size_t step, failure *error) {
   value_list scratch = {0};
   bool is_settled = true;
-  for (size_t i = first; is_settled && i < tally->rows.count; i += step) {
-    shared_row *row = tally->rows.items[i];
-    is_settled = histogram_settle(&row->values, &scratch);
-    if (row->values.values.count)
-      histogram_describe(&row->values, &row->stats);
-    row->stats.outermost = row->stats.sum > row->nested ? row->stats.sum - row->nested : 0;
-  }
+  for (size_t i = first; is_settled && i < tally->rows.count; i += step)
+    is_settled = histogram_settle(&tally->rows.items[i]->values, &scratch);
   free(scratch.items);
   return is_settled || fail_memory(error);
 }
 
 size_t tally_row_count(const struct tally *tally) { return tally->rows.count; }
 
-const xh_stats *tally_row(const struct tally *tally, size_t row) {
-  return &tally->rows.items[row]->stats;
+xh_stats tally_group(const struct tally *tally, size_t row) {
+  return group_of(tally->which, tally->rows.items[row]->key);
+}
+
+xh_stats tally_take_row(struct tally *tally, size_t row) {
+  shared_row *from = tally->rows.items[row];
+  xh_stats stats = tally_group(tally, row);
+  stats.count = from->totals.count;
+  stats.sum = from->totals.sum;
+  stats.self = from->totals.self;
+  stats.unwound_count = from->totals.unwound_count;
+  stats.partial_count = from->totals.partial_count;
+  stats.partial_sum = from->totals.partial_sum;
+  stats.partial_self = from->totals.partial_self;
+  stats.partial_outermost = from->totals.partial_outermost;
+  if (from->values.values.count) {
+    histogram_describe(&from->values, &stats);
+    from->values = (struct histogram){0};
+  }
+  stats.outermost = stats.sum - xh_least(from->totals.nested, stats.sum);
+  return stats;
+}
+
+void tally_empty(struct tally *tally) {
+  for (size_t i = 0; i < tally->rows.count; i++)
+    free(tally->rows.items[i]->values.values.items);
+  free(tally->rows.items);
+  arena_deinit(&tally->row_storage);
+  memset(&tally->rows, 0, sizeof tally->rows);
+  xh_map_deinit(&tally->row_numbers);
 }

@@ -39,6 +39,11 @@ bool tally_sum_up(struct tally *tally, struct tally *finer, bool takes_values, s
                   size_t step, failure *error);
 bool tally_settle(struct tally *tally, size_t first, size_t step, failure *error);
 size_t tally_row_count(const struct tally *tally);
-const xh_stats *tally_row(const struct tally *tally, size_t row);
+/* Only the function, caller and thread. */
+xh_stats tally_group(const struct tally *tally, size_t row);
+/* A settled row. The caller frees its `values`, which the tally no longer has. */
+xh_stats tally_take_row(struct tally *tally, size_t row);
+/* Frees all rows. */
+void tally_empty(struct tally *tally);
 
 #endif

@@ -206,13 +206,13 @@ static void complete(node_list *nodes, bool has_durations) {
   }
 }
 
-bool trees_finish(call_trees *trees, bool has_durations, failure *error) {
+bool trees_finish(call_trees *trees, bool merges, bool has_durations, failure *error) {
   if (!empty_caches(trees, error))
     return false;
   xh_map_deinit(&trees->thread_nodes);
-  if (!extend_merged(trees, trees->paths->paths.count, error))
+  if (merges && !extend_merged(trees, trees->paths->paths.count, error))
     return false;
-  for (size_t i = 0; i < trees->by_thread.count; i++)
+  for (size_t i = 0; merges && i < trees->by_thread.count; i++)
     add_figures(&trees->merged.items[trees->thread_paths.items[i]], &trees->by_thread.items[i]);
   complete(&trees->merged, has_durations);
   complete(&trees->by_thread, has_durations);

@@ -26,8 +26,9 @@ bool trees_count(call_trees *trees, unsigned worker, const xh_call *calls, size_
                  failure *error);
 /* Adds the figures of `node` to a path in the node's thread. */
 bool trees_add(call_trees *trees, uint32_t path, const xh_node *node, failure *error);
-/* Links the nodes. Without `has_durations`, it clears all but counts and sums. */
-bool trees_finish(call_trees *trees, bool has_durations, failure *error);
+/* Links the nodes. Without `has_durations`, it clears all but counts and sums. Without
+ * `merges`, thread trees are not also added up to one. */
+bool trees_finish(call_trees *trees, bool merges, bool has_durations, failure *error);
 void trees_deinit(call_trees *trees);
 
 #endif

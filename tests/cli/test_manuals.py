@@ -13,12 +13,16 @@ OPTION = r"(?<![\w-])--([a-z][\w-]*\w)"
 FOREIGN = {
     "autofdo": "gcov gcov_version out profile profiler use_lbr",
     "chrome": "chrome profiling-format",
-    "ctf": "blocking-timeout subbuf-size",
+    "cpuprofile": "cpu-prof",
+    "ctf": "blocking-timeout subbuf-size trace-format",
     "diff": "fail",
+    "folded": "format",
     "heatmap": "allow-stripped ba pa print-mappings",
+    "perf-script": "show-mmap-events show-task-events header no-inline",
+    "speedscope": "format",
     "stack": "all-stacks",
     "trace": "no-FLAG",
-    "uftrace": "buffer",
+    "uftrace": "buffer estimate-return",
 }
 
 

@@ -32,6 +32,9 @@
 /* An XH_INPUT_PATH that may begin with N=, as for -m. ABI 1.0 had no flag for that, so one whose
  * name contains "binary" gets it unasked. */
 #define XH_OPTION_BINARY 0x10u
+/* An XH_INPUT_PATH that repeats and names inputs: a folder that is no recording is replaced by the
+ * inputs below it, as on the command line. */
+#define XH_OPTION_INPUTS 0x20u
 
 typedef const char *xh_string;
 
