@@ -1,6 +1,6 @@
 find_package(Threads REQUIRED)
 pkg_check_modules(core_libraries REQUIRED IMPORTED_TARGET libelf libdw yaml-0.1 inih libzstd zlib
-  liblzma)
+  liblzma libdeflate)
 find_library(IBERTY_LIBRARY iberty REQUIRED)
 find_path(IBERTY_INCLUDE_DIR demangle.h PATH_SUFFIXES libiberty REQUIRED)
 

@@ -35,7 +35,7 @@ static void spell_name(extract *self, const xh_host *host, module *binary, const
   if (self->symbolizes) {
     const code_symbol *symbol = module_symbol_of_sled(binary, sled);
     snprintf(address, sizeof address, "@(%" PRIx64 ")", sled->function);
-    name = symbol ? xh_symbols(host)->demangle(host, symbol->extent.name) : address;
+    name = symbol ? xh_symbols(host)->demangle(host, symbol->name) : address;
   }
   xh_buffer_clear(&self->name);
   xh_put_yaml(&self->name.output, name);

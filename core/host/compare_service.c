@@ -109,6 +109,7 @@ static bool run_separately(host_view *view, const xh_analysis_request *request, 
       !replace_choices(view, request->choices, &options, &choices, error))
     return false;
   analysis_settings settings = settings_from(&options, common->inputs.sources, choices);
+  settings.symbols.store = common->symbols.store;
   errand self = {view, request, false};
   subscriber reader = {
       .wants = view->wants, .context = &self, .deliver = deliver, .is_alive = is_alive};

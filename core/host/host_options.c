@@ -10,8 +10,8 @@ static const xh_option options[] = {
      .help = "a trace or recording"},
     {OPTION("binary", XH_INPUT_PATH, binaries), .letter = 'm',
      .flags = XH_OPTION_REPEATS | XH_OPTION_BINARY, .values = "FILE",
-     .help = "where names come from: an ELF file, a YAML map, an nm listing or a folder of ELF "
-             "files; N=FILE for XRay object N"},
+     .help = "where names come from: an ELF file, a folder of them, a YAML map, an nm listing or a "
+             "perf map; N=FILE for XRay object N"},
     {OPTION("symfs", XH_INPUT_PATH, symfs), .flags = XH_OPTION_BINARY, .values = "DIR",
      .help = "look for the recorded files under this folder, as if it were the root"},
     {OPTION("config", XH_INPUT_PATH, config), .values = "FILE",

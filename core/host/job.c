@@ -189,6 +189,10 @@ static struct analysis *open_inputs(struct job *job, failure *error) {
   for (size_t i = 0; i < job->instances.count; i++)
     if (job->instances.items[i].loaded->plugin.wants & XH_WANT_LIVE)
       settings.inputs.pace = AS_IT_ARRIVES;
+  if (!(settings.symbols.store = job->symbol_store = symbol_store_create())) {
+    (void)fail_memory(error);
+    return NULL;
+  }
   settings.time_in_order = options.times_order ? &job->time_in_order : NULL;
   return analysis_create(&settings, error);
 }
@@ -263,6 +267,7 @@ void job_deinit(struct job *job) {
     instance_deinit(&job->instances.items[i]);
   remove_empty_folders(job->options.output_folder, job->first_made_folder);
   analysis_destroy(job->analysis);
+  symbol_store_destroy(job->symbol_store);
   free(job->instances.items);
   free(job->choices.items);
   sources_deinit(&job->sources);

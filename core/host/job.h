@@ -17,6 +17,7 @@ struct job {
   XH_VECTOR(instance) instances;
   struct analysis *analysis;
   _Atomic uint64_t time_in_order;
+  struct symbol_store *symbol_store;
   claim_list claims;
   size_t first_made_folder; /* see make_folders */
   arena text;

@@ -37,12 +37,26 @@ static bool is_old_advice(const xh_feed *feed, const char *text) {
   return reader_of(feed)->is_advising && xh_strings_number(advice, text, strlen(text)) < known;
 }
 
+// Only the first few inputs that have notes get to say them.
+static bool is_one_note_too_many(const xh_feed *feed, uint32_t level) {
+  input_set *set = set_of(feed);
+  input_state *state = state_of(feed);
+  if (level != XH_NOTE)
+    return false;
+  pthread_mutex_lock(&set->lock);
+  if (!state->noting_rank)
+    state->noting_rank = ++set->noting_inputs;
+  pthread_mutex_unlock(&set->lock);
+  return state->noting_rank > MOST_NOTING_INPUTS;
+}
+
 static void report(const xh_feed *feed, uint32_t level, uint64_t place, const char *text) {
   struct reader *reader = reader_of(feed);
   failure *error = channel_of(feed)->error;
   if (reader->format)
     input_of(feed)->place_unit = reader->format->place_unit;
-  if (level != XH_ERROR && !reader->is_muted && !is_old_advice(feed, text)) {
+  if (level != XH_ERROR && !reader->is_muted && !is_old_advice(feed, text) &&
+      !is_one_note_too_many(feed, level)) {
     message(level, "%s: %s%s%s", input_name(input_of(feed)->path),
             xh_place_label(input_of(feed), place).text, place == XH_NO_PLACE ? "" : ": ", text);
   } else if (level == XH_ERROR && !error->has_failed) {

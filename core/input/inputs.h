@@ -7,6 +7,8 @@
 #include "results/repairs.h"
 #include "results/results.h"
 
+enum { MOST_NOTING_INPUTS = 3 };
+
 /* Knows the formats, which the engine does not. */
 typedef struct source_catalogue {
   void *context;
@@ -37,6 +39,7 @@ typedef struct input_state {
   uint32_t lead;         /* among those */
   input_file *file;      /* while it is open */
   struct reader *reader; /* likewise */
+  uint32_t noting_rank;  /* among the inputs whose sources have notes, from 1 */
   bool was_opened;
   bool is_narrowed; /* to its tree, since the rest of its ready results cannot be filtered */
 } input_state;
@@ -54,7 +57,8 @@ typedef struct input_set {
   repair_log repairs;
   uint32_t wanted;      /* XH_FEED_*; set it before the pass */
   bool has_final_names; /* of threads and processes, from an earlier reading */
-  pthread_mutex_t lock; /* of the next two, and of the inputs' counts and facts */
+  pthread_mutex_t lock; /* of the next three, and of the inputs' counts and facts */
+  uint32_t noting_inputs;
   xh_strings texts;
   xh_strings advice; /* that was given for an earlier input */
 } input_set;

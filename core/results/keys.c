@@ -103,7 +103,7 @@ static const xh_module *module_of(key_reader *reader, const xh_frame *frame) {
 
 const char *key_module_name(key_reader *reader, const struct site *site) {
   const xh_module *module = module_of(reader, &site->frame);
-  return module ? basename(module->path) : NULL;
+  return module ? module->name : NULL;
 }
 
 static xh_source_line line_of(key_reader *reader, const xh_frame *frame) {
@@ -174,11 +174,14 @@ static bool read_of_frame(key_reader *reader, struct key *key, const struct site
   const xh_frame *frame = &site->frame;
   if (key->kind == XH_KEY_ARGUMENT) {
     const xh_value *argument = key_argument(reader, key, site->values);
-    return argument && spell(value, NULL, xh_value_text(argument, &value->room), NULL, NULL);
+    const char *text = argument ? xh_value_text(argument, &value->room) : NULL;
+    bool may_be_symbol = text && argument->type == XH_VALUE_TEXT && text[0] == '_';
+    return spell(value, NULL, may_be_symbol ? symbols_demangle(reader->symbols, text) : text,
+                 may_be_symbol ? text : NULL, NULL);
   }
   if (key->kind == XH_KEY_MODULE) {
     const xh_module *module = module_of(reader, frame);
-    return module && spell(value, module, basename(module->path), module->path, NULL);
+    return module && spell(value, module, module->name, module->path, NULL);
   }
   if (key->kind == XH_KEY_FUNCTION) {
     const char *name = symbols_name(reader->symbols, frame->function);

@@ -65,7 +65,7 @@ bool key_conclude(const key_reader *reader, const struct key *key, const char *o
 
 /* NULL if unknown. */
 const char *key_command(key_reader *reader, const stack_owner *owner);
-/* Its base name, or NULL. */
+/* NULL if unknown. */
 const char *key_module_name(key_reader *reader, const struct site *site);
 /* The argument's value, or NULL. */
 const xh_value *key_argument(key_reader *reader, struct key *key, xh_array values);

@@ -16,6 +16,12 @@ void warn_of_empty_window(const xh_trace *trace, time_window window) {
             trace->first_time, trace->last_time);
 }
 
+void summarise_notes(const input_set *set) {
+  if (set->noting_inputs > MOST_NOTING_INPUTS)
+    message(XH_NOTE, "other inputs have notes too (%s); name one alone to see its own",
+            xh_count_label(set->noting_inputs - MOST_NOTING_INPUTS).text);
+}
+
 static const char *event_of(const xh_input *input) { return xh_fact_of(input, "event"); }
 
 void warn_of_mixed_events(const xh_trace *trace) {

@@ -6,6 +6,9 @@
 
 void warn_of_empty_window(const xh_trace *trace, time_window window);
 
+/* Says how many inputs' notes were not shown. */
+void summarise_notes(const input_set *set);
+
 /* One line for all repairs, and one that names the first calls that were left open. */
 void summarise_repairs(const input_set *set, const struct pairer *pairer);
 

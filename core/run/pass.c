@@ -149,6 +149,8 @@ static bool end_input(struct pass *pass, failure *error) {
   if (pass->takers &&
       !reader_review(set->states[pass->input].reader, watch_review(&pass->watch), error))
     return false;
+  symbols_check_sleds(set->symbols, watch_review(&pass->watch).first_records,
+                      input_name(input->path));
   watch_deinit(&pass->watch);
   reader_close(set, pass->input);
   metrics_end_input(&set->results->metrics, input);
@@ -199,6 +201,7 @@ static bool conclude(struct pass *pass, failure *error) {
   set->trace.repairs = XH_VIEW(set->repairs.kinds);
   symbols_settle_ids(analysis->symbols);
   if (pass->takers) {
+    summarise_notes(set);
     summarise_repairs(set, &pass->pairer);
     warn_of_mixed_events(&set->trace);
   }

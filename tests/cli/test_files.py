@@ -165,3 +165,11 @@ def test_a_plain_folder_stands_for_the_inputs_below_it():
     assert "holds 2 xray-basic inputs; 2 other files" in result.stderr
     xhost("summary", "-o", "runs/all.xsum", "runs")
     assert "name the inputs that you mean" in xhost("runs", status=1).stderr
+
+
+def test_the_notes_of_many_inputs_are_summed_up():
+    for number in range(9):
+        write(f"build/{number}.json", """[{"ph":"X","name":"f","pid":1,"tid":1,"ts":0,"dur":1},
+                                          {"ph":"C","name":"c","pid":1,"ts":0,"args":{"n":1}}]""")
+    stderr = xhost("build").stderr
+    assert stderr.count(".json: ") == 3 and "have notes too (6)" in stderr

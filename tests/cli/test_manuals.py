@@ -18,7 +18,8 @@ FOREIGN = {
     "diff": "fail",
     "folded": "format",
     "heatmap": "allow-stripped ba pa print-mappings",
-    "perf-script": "show-mmap-events show-task-events header no-inline",
+    "perf-script": "buildid-mmap header no-inline show-lost-events show-mmap-events "
+                   "show-task-events",
     "speedscope": "format",
     "stack": "all-stacks",
     "trace": "no-FLAG",

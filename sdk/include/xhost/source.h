@@ -55,9 +55,6 @@ typedef struct xh_format {
 #define XH_FEED_EARLY_NAMES 0x8u /* the names of threads and processes, before their records */
 #define XH_FEED_INLINED 0x10u    /* in xh_sample.frames, one for each inlined function */
 
-#define XH_FILE_CODE 0u  /* the file that was run */
-#define XH_FILE_DEBUG 1u /* its separate debug file */
-
 /* What the accountant made of an input, for its source to advise on. */
 typedef struct xh_review {
   uint32_t size;
