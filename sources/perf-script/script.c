@@ -161,6 +161,9 @@ static bool take_chain(script_source *source) {
        count++)
     codes[count] = xh_without_indent(lines[count]);
   xh_memo_find(&builder->places.texts, codes, count, known);
+  for (size_t i = 0; i < count; i++)
+    if (known[i] != XH_NONE)
+      __builtin_prefetch(&builder->places.known.items[known[i]]);
   for (size_t i = 0; i < count; i++) {
     uint64_t number = ++source->lines.number;
     if (known[i] != XH_NONE && is_in_chain(builder)

@@ -77,6 +77,7 @@ static bool take_thread(decoding *self, uint64_t string) {
   if (thread == XH_NONE) {
     const char *label = string_at(&self->context->tables, string);
     char *end;
+    self->feed->take_turn(self->feed); // so that threads are numbered alike for every --jobs
     int64_t process_id = 0, thread_id = strtoll(label, &end, 10);
     if (*end == ':') {
       process_id = thread_id;
