@@ -24,24 +24,29 @@ typedef struct chain_reader {
   bool has_passed_top;
 } chain_reader;
 
+// A chain opens with the sampled place, though a little after it if the event is precise. It does
+// not if the sample is in the kernel and only the user's part was kept.
+static bool passes_top(chain_reader *reader) {
+  bool is_first = !reader->has_passed_top;
+  reader->has_passed_top = true;
+  return is_first && (reader->mode == MODE_KERNEL) == (reader->sampled_mode == MODE_KERNEL);
+}
+
 // The list must have room for all of the chain.
-static inline void add_chain(address_list *frames, chain_reader *reader, cursor chain) {
+static void add_chain(address_list *frames, chain_reader *reader, cursor chain) {
   xh_address *next = frames->items + frames->count;
-  address_space view = view_in_mode(reader->mode, reader->user);
+  span last = {0}; // most callers lie in their callee's
   for (size_t at = 0; at < chain.left; at += sizeof(uint64_t)) {
     uint64_t address = load_u64(chain.next + at, chain.is_big_endian);
     if (address >= LOWEST_MARKER) {
       reader->mode = mode_after(address);
-      view = view_in_mode(reader->mode, reader->user);
-      continue;
+      last.length = 0;
+    } else if (address - last.start < last.length && address) {
+      *next++ = span_translate(&last, address);
+    } else if (!passes_top(reader) && address) {
+      last = *span_at(reader->addresses, view_in_mode(reader->mode, reader->user), address);
+      *next++ = span_translate(&last, address);
     }
-    // A chain opens with the sampled place, though a little after it if the event is precise. It
-    // does not if the sample is in the kernel and only the user's part was kept.
-    bool is_top = !reader->has_passed_top &&
-                  (reader->mode == MODE_KERNEL) == (reader->sampled_mode == MODE_KERNEL);
-    reader->has_passed_top = true;
-    if (address && !is_top)
-      *next++ = translate(reader->addresses, view, address);
   }
   frames->count = (size_t)(next - frames->items);
 }
@@ -111,7 +116,8 @@ static void add_places(sample_batch *batch, translator *addresses, const taken_s
     add_chain(&batch->frames, &reader, cut_user_chain(fields->chain, !is_unwound));
   } else {
     add_chain(&batch->frames, &reader, fields->chain);
-    add_chain(&batch->frames, &reader, sample->user_chain);
+    if (sample->user_chain.left)
+      add_chain(&batch->frames, &reader, sample->user_chain);
   }
   if (!has_calls)
     add_branches(batch, addresses, fields->branches,

@@ -130,7 +130,7 @@ static bool start(perf_reader *reader, const xh_feed *feed) {
   replay->is_big_endian = reader->input.parts.items[0].source.is_big_endian;
   replay->tracks_waits = replay->waits.has_metric && feed->wants_metric(feed, replay->waits.metric);
   reader->input.keeps_switches = replay->tracks_waits;
-  reader->input.keeps_user_copies = feed->wanted & XH_FEED_CALLERS;
+  reader->input.keeps_user_copies = replay->needs_callers = feed->wanted & XH_FEED_CALLERS;
   return intake_start(&reader->input);
 }
 

@@ -38,6 +38,8 @@ static bool take_sample(replayer *replay, const perf_event *event, perf_record *
   take_sample_fields(event, &record->body, fields);
   if (record->body.is_overrun)
     return true;
+  if (!replay->needs_callers)
+    fields->chain.left = 0;
   replay->weights.count = 0;
   sample.task = machine_find_task(&replay->machine, fields->process_id, fields->thread_id);
   if (sample.task == XH_NONE ||

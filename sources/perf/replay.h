@@ -13,6 +13,7 @@ typedef struct replayer {
   counter_table counters;
   deferred_chains deferred;
   wait_tracker waits;
+  bool needs_callers;
   bool tracks_waits;
   bool is_big_endian;
   sample_batch *batch;   /* that of the worker which is reading */

@@ -76,11 +76,15 @@ void find_span(translator *owner, address_space space, uint64_t address, span *f
 
 /* A user's space shows the kernel too, since branch stacks do not say which side an address is on.
  */
-static inline xh_address translate(translator *owner, address_space space, uint64_t address) {
+static inline const span *span_at(translator *owner, address_space space, uint64_t address) {
   span *cached = span_slot(&owner->cache, space, address);
   if (!span_holds(cached, space, address))
     find_span(owner, space, address, cached);
-  return span_translate(cached, address);
+  return cached;
+}
+
+static inline xh_address translate(translator *owner, address_space space, uint64_t address) {
+  return span_translate(span_at(owner, space, address), address);
 }
 
 void translator_deinit(translator *owner);

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from harness import DATA, write, xhost
+from harness import DATA, repairs, write, xhost
 from perfdata import KERNEL, OUTSIDE, PAGE, Binary
 from perflayouts import compressed, directory, pipe, shuffled
-from sampled import folded, places, stack_repairs
+from sampled import folded, places
 from stack_copies import AARCH64, PROBES, X86_64, Copy, probe, record_copies, recording_of
 
 WHOLE = re.compile("_start;begin(;call_kernel;sigreturn;handler)?"
@@ -80,7 +80,7 @@ def test_a_short_copy_gives_the_inner_frames_and_says_so(name, room):
     cut = [(ours, theirs) for ours, theirs in zip(places(path), whole) if ours != theirs]
     assert len(cut) >= 50 and all(theirs.startswith(ours) for ours, theirs in cut)
     assert unfinished_count(folded(path)) == len(cut)
-    assert stack_repairs(path) == {"stacks_beyond_copy": len(cut)}
+    assert repairs(path) == {"stacks_beyond_copy": len(cut)}
 
 
 def test_the_users_frames_follow_the_kernels():
@@ -103,7 +103,7 @@ def test_frame_pointers_lead_through_code_without_a_file():
               made_copy(machine, OUTSIDE, [returns], 0)]
     path = record_copies(binary, machine, copies).write()
     assert folded(path) == {"_start;[libother.so]": 1, UNFINISHED + "[libother.so]": 2}
-    assert stack_repairs(path) == {"stacks_without_file": 2}
+    assert repairs(path) == {"stacks_without_file": 2}
     assert "frame pointers stood in for missing unwinding tables in 1 of 3" in xhost(
         "tree", path).stderr
 
@@ -120,12 +120,12 @@ def test_the_stubs_of_lld_have_no_table(offset, pushed):
 def test_other_machines_are_named_as_the_cause():
     binary, machine, copies = probe("x86_64")
     recording = record_copies(binary, machine, [copies[0], copies[0]._replace(abi=1)])
-    assert stack_repairs(recording.write()) == {"stacks_of_other_machines": 1}
+    assert repairs(recording.write()) == {"stacks_of_other_machines": 1}
     recording.architecture = "riscv64"
-    assert stack_repairs(recording.write()) == {"stacks_of_other_machines": 2}
+    assert repairs(recording.write()) == {"stacks_of_other_machines": 2}
     assert "x86-64 and AArch64" in xhost("tree", "perf.data").stderr
     wrong_file = made_copy(AARCH64, binary["leaf"], [0, 0])
-    assert stack_repairs(record_copies(binary, AARCH64, [wrong_file]).write()) == {
+    assert repairs(record_copies(binary, AARCH64, [wrong_file]).write()) == {
         "stacks_without_file": 1}
 
 
@@ -148,7 +148,7 @@ def test_damaged_stack_bytes_cost_that_stack_alone(name):
         process.sample(address, rest=packed[:chance.randrange(8, len(packed), 8)])
         process.sample(address, rest=packed)
     assert places(recording.write())[2::3] == wanted
-    assert unfinished_count(folded("perf.data")) == sum(stack_repairs("perf.data").values()) > 150
+    assert unfinished_count(folded("perf.data")) == sum(repairs("perf.data").values()) > 150
 
 
 @pytest.mark.parametrize("name", PROBES[:2])
@@ -168,4 +168,4 @@ def test_a_file_that_ends_inside_a_copy():
     contents = recording.write().read_bytes()
     write("cut.data", contents[:contents.index(recording.records[-1]) + 3000])
     assert sum(folded("cut.data").values()) == 149
-    assert stack_repairs("cut.data") == {"stray_bytes": 3000, "unfinished_recordings": 1}
+    assert repairs("cut.data") == {"stray_bytes": 3000, "unfinished_recordings": 1}

@@ -1,9 +1,9 @@
 """What a sample learns from later records: its deferred callers, and how long its thread waited."""
 import pytest
 
-from harness import xhost
+from harness import repairs, xhost
 from perfdata import KERNEL, KERNEL_FOLLOWS, IN_KERNEL, IN_USER, SAMPLE, Event, Recording
-from sampled import DEMO, HOT, MAIN, RARE, dump, folded, lines_of, stack_repairs
+from sampled import DEMO, HOT, MAIN, RARE, dump, folded, lines_of
 from stack_copies import probe, recording_of
 
 EXIT, SWITCH, DEFERRED_CHAIN = 4, 14, 22
@@ -52,7 +52,7 @@ def test_a_chain_that_never_follows_leaves_its_samples_unfinished_and_in_order()
     deferred_sample(process, 3)
     path = recording.write()
     assert folded(path) == {UNFINISHED + "[kernel]": 2, "rare": 1, "hot;[kernel]": 1}
-    assert stack_repairs(path) == {"stacks_left_deferred": 2}
+    assert repairs(path) == {"stacks_left_deferred": 2}
     times = [int(words[0]) for words in lines_of("sample", dump(path))]
     assert times == sorted(times)
 

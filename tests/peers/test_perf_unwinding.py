@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from harness import PROGRAMS, TEST_PLUGINS, run, write, xhost
-from sampled import dump, folded, lines_of, stack_repairs
+from harness import PROGRAMS, TEST_PLUGINS, repairs, run, write, xhost
+from sampled import dump, folded, lines_of
 
 STACKS = ["main;grind_all;grind", "main;realigned;grind", "in_thread;grind", "main;through_plt",
           "main;in_vdso;", "main;interrupted;.*;handler;grind"]
@@ -69,7 +69,7 @@ def test_a_short_copy_is_not_shown_as_a_whole_stack():
     assert any(stack.endswith("grind_all;grind") for stack in stacks)
     assert all(stack.startswith(UNFINISHED) for stack in stacks if "main" in stack)
     assert "dwarf,SIZE" in xhost("flame", "-f", "folded", "perf.data").stderr
-    assert stack_repairs("perf.data")["stacks_beyond_copy"] > 10
+    assert repairs("perf.data")["stacks_beyond_copy"] > 10
 
 
 def test_inlined_functions_become_frames():

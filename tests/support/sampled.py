@@ -38,9 +38,3 @@ def folded(*arguments, **options):
     """The figure of each stack."""
     lines = xhost("flame", "-f", "folded", *arguments, **options).stdout.splitlines()
     return {stack: int(figure) for stack, figure in (line.rsplit(" ", 1) for line in lines)}
-
-
-def stack_repairs(path):
-    """The repairs of a run that needs whole stacks."""
-    return xhost("--plugin", "info", "-f", "json", "--plugin", "tree", "-o", "tree.txt",
-                 path).json["repairs"]
