@@ -41,6 +41,8 @@ static inline uint32_t paths_find_from(const path_table *table, uint32_t guess, 
 
 /* The path's number, old or new. XH_NONE after a failure. */
 uint32_t paths_number(path_table *table, uint32_t parent, uint32_t function, failure *error);
+/* For a table that is never searched: numbers a path that is known to be new. */
+uint32_t paths_append(path_table *table, uint32_t parent, uint32_t function, failure *error);
 call_path paths_get(path_table *table, uint32_t number);
 
 /* Whether a tree of `count` nodes may have one more. */

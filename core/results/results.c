@@ -27,8 +27,13 @@ void results_deinit(struct results *results) {
 
 bool results_add_stack(struct results *results, uint32_t measure, uint32_t thread,
                        const index_list *frames, amount added, failure *error) {
-  return stack_counts_add(&results->measures[measure].stacks, results_stack_thread(results, thread),
-                          frames, added, error);
+  stack_counts *stacks = &results->measures[measure].stacks;
+  thread = results_stack_thread(results, thread);
+  uint32_t at = stack_counts_follow(stacks, thread, frames, error);
+  if (at == XH_NONE)
+    return false;
+  amount_add(&stacks->all.items[at].self, added);
+  return true;
 }
 
 static bool finish_figures(const struct results *results, struct figures *figures, failure *error) {

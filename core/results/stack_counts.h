@@ -19,36 +19,26 @@ typedef struct stack_count {
   uint32_t function;
   uint32_t thread;
   uint32_t parent; /* an index below its own, or XH_NONE */
+  uint32_t hash;   /* of its thread and of all the functions on its path */
 } stack_count;
 
 typedef struct stack_counts {
   XH_VECTOR(stack_count) all;
-  xh_map roots;    /* by thread and function */
-  xh_map children; /* by parent and function */
-  index_list last; /* the path of each level of the last stack */
+  struct stack_slot *slots; /* finds a path by its hash */
+  size_t mask;
 } stack_counts;
 
-uint32_t stack_counts_append(stack_counts *counts, stack_count added, failure *error);
-
 /* The index of a path, old or new. A root's parent is XH_NONE. XH_NONE after a failure. */
-static inline uint32_t stack_counts_descend(stack_counts *counts, uint32_t thread, uint32_t parent,
-                                            uint32_t function, failure *error) {
-  uint32_t index = parent == XH_NONE
-                       ? xh_map_find(&counts->roots, xh_pair_key(thread, function))
-                       : xh_map_find(&counts->children, xh_pair_key(parent, function));
-  return index != XH_NONE
-             ? index
-             : stack_counts_append(counts, (stack_count){{0}, function, thread, parent}, error);
-}
+uint32_t stack_counts_descend(stack_counts *counts, uint32_t thread, uint32_t parent,
+                              uint32_t function, failure *error);
+/* The same for a whole stack, outermost first, which is not empty. */
+uint32_t stack_counts_follow(stack_counts *counts, uint32_t thread, const index_list *functions,
+                             failure *error);
 
 static inline void amount_add(amount *total, amount added) {
   xh_add_to(&total->count, added.count);
   xh_add_to(&total->weight, added.weight);
 }
-
-/* `frames` are outermost first, and there is at least one. */
-bool stack_counts_add(stack_counts *counts, uint32_t thread, const index_list *frames, amount added,
-                      failure *error);
 
 /* Whether the weights are the counts times one number. */
 bool stack_counts_are_uniform(const stack_counts *counts);
