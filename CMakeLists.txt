@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(xhost VERSION 1.0.0 LANGUAGES C
+project(xhost VERSION 1.1.0 LANGUAGES C
   DESCRIPTION "Reads function traces and perf samples once, and feeds them to plugins")
 
 option(XHOST_WERROR "Treat compiler warnings as errors" OFF)

@@ -5,7 +5,7 @@
 %global __brp_strip %{nil}
 
 Name:           xhost-trace
-Version:        1.0.0
+Version:        1.1.0
 Release:        1%{?dist}
 Summary:        Analyser of function traces and perf samples
 License:        MIT
@@ -14,11 +14,12 @@ Source0:        %{name}-%{version}.tar.gz
 BuildRequires:  binutils-devel cmake >= 3.20 gawk gcc make scdoc /usr/bin/protoc-c
 BuildRequires:  pkgconfig(babeltrace2) pkgconfig(inih) pkgconfig(libdw) pkgconfig(libelf)
 BuildRequires:  pkgconfig(libprotobuf-c) pkgconfig(libzstd) pkgconfig(sqlite3) pkgconfig(yajl)
+BuildRequires:  pkgconfig(libdeflate) pkgconfig(liblzma) pkgconfig(libmicrohttpd)
 BuildRequires:  pkgconfig(yaml-0.1) pkgconfig(zlib)
 
 %description
-xhost reads XRay, uftrace and Chrome JSON traces and perf recordings once, and
-feeds them to plugins: latency tables, call trees and graphs, flame graphs,
+xhost reads function traces, perf recordings and other profiles once, and feeds
+them to plugins: latency tables, call trees and graphs, flame graphs, timelines,
 heat maps, comparisons of runs, and profiles for compilers.
 
 The command is xhost-trace. It has nothing to do with the xhost of X11.

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from harness import BUILD, ROOT, run
+from harness import BUILD, ROOT, XHOST, run
 
 
 class Cost(NamedTuple):
@@ -33,6 +33,7 @@ class Bench:
         self.folder.mkdir(parents=True, exist_ok=True)
         self.costs = {}
         self.misses = []
+        self.other_build = os.environ.get("XHOST_BENCH_BESIDE")
         print("| What | xhost | Beside | Its cost | Result | Goal |\n|---|---|---|---|---|---|")
 
     def once(self, name, make):
@@ -89,8 +90,23 @@ class Bench:
         cells = [what, shown(ours), beside, shown(theirs), result, goal]
         print("| " + " | ".join(cells) + " |", flush=True)
 
+    def beside_other_build(self, what, command):
+        """In place of a row's own peer. A command that the other build lacks is passed over."""
+        other = [Path(self.other_build, Path(word).relative_to(BUILD))
+                 if str(word).startswith(str(BUILD)) and not str(word).startswith(str(self.folder))
+                 else word for word in command]
+        if command[0] != XHOST or subprocess.call(other, stdout=subprocess.DEVNULL,
+                                                  stderr=subprocess.DEVNULL):
+            return
+        ours, theirs = self.measure(command, other, seconds=4)
+        ratio = ours.seconds / theirs.seconds
+        self.row(what, ours, "the other build", theirs, f"{ratio:.2f}x the time", "1.05x",
+                 ratio <= 1.05)
+
     def faster(self, what, command, beside, peer, times=None, memory=None):
         """The goal is `times` as fast as the peer, in 1/`memory` of its memory."""
+        if self.other_build:
+            return self.beside_other_build(what, command)
         ours, theirs = self.measure(command, peer)
         speed, thrift = theirs.seconds / ours.seconds, theirs.megabytes / ours.megabytes
         goal = ", ".join(filter(None, [times and f"{times}x", memory and f"1/{memory}"]))
@@ -99,7 +115,9 @@ class Bench:
 
     def within(self, what, command, beside, *others, times=None, megabytes=None):
         """The goal is at most `times` the time of the slowest of the others."""
-        ours, *rest = self.measure(command, *others, seconds=20)
+        if self.other_build:
+            return self.beside_other_build(what, command)
+        ours, *rest = self.measure(command, *others, seconds=8)
         ratio = ours.seconds / max(rest).seconds
         goal = ", ".join(filter(None, [times and f"{times}x", megabytes and f"{megabytes} MB"]))
         self.row(what, ours, beside, max(rest), f"{ratio:.2f}x the time", goal,

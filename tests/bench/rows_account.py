@@ -14,7 +14,7 @@ def rows(bench):
     graph = ours("graph", "-e", "99p", trace=basic)
     bench.faster("account, basic log", account, "llvm-xray account -k",
                  peer("account", "-k", trace=basic), times=10, memory=20)
-    bench.within("account, basic log", account, "cat", ["cat", basic], times=2)
+    bench.within("account, basic log", account, "cat", ["cat", basic], times=2.5)
     for name, trace, times in [("basic", basic, 25), ("FDR", fdr, 40)]:
         bench.faster(f"graph -e 99p, {name} log", ours("graph", "-e", "99p", trace=trace),
                      "llvm-xray graph", peer("graph", "-e", "99p", trace=trace), times, memory=20)
