@@ -6,12 +6,12 @@ typedef struct thread_ending {
 } thread_ending;
 
 // A format that can mark an exit leaves out only what a reader would supply just so.
-static bool may_go_unwritten(const writer *format, const thread_ending *ending,
-                             const xh_record *record) {
+static bool may_go_unwritten(const writer *format, const conversion *job,
+                             const thread_ending *ending, const xh_record *record) {
   if (!(record->flags & XH_CALL_PARTIAL) || !xh_is_exit(record))
     return false;
   return format->partial_ends == ENDS_LEFT_OUT ||
-         (record->flags & XH_CALL_OPEN && record->time == ending->last_time);
+         (record->flags & XH_CALL_OPEN && (record->time == ending->last_time || job->is_like_llvm));
 }
 
 static bool write_some(const writer *format, void *state, const conversion *job,
@@ -30,7 +30,7 @@ bool write_without_last_exits(last_exits *held, const writer *format, void *stat
     if (!XH_EXTEND(held->by_thread, (size_t)record->thread + 1))
       return false;
     thread_ending *ending = &held->by_thread.items[record->thread];
-    bool is_held = may_go_unwritten(format, ending, record);
+    bool is_held = may_go_unwritten(format, job, ending, record);
     if (!is_event(record))
       ending->last_time = record->time;
     if (!is_held && !ending->exits.count)

@@ -267,3 +267,10 @@ def test_a_program_that_forks_and_execs_reads_back_with_its_paths():
 def test_a_filter_gives_an_open_call_no_exit(form):
     log = basic_log(events("+1 1000, +2 2000, -2 3000"))
     assert repairs(write("out", convert(form, log, "--from", 1000).bytes)) == {"open_calls": 1}
+
+
+def test_llvm_xrays_command_line_adds_no_marks():
+    log = write("log", basic_log(events("+1 1000, +2 2000, +3 2500, -2 3000, -9 4000")))
+    written = chrome_events(xhost("llvm-xray", "convert", "-f", "trace_event", log))
+    assert [(event["ph"], event.get("args")) for event in written] == [
+        (phase, None) for phase in "BBBEE"]
