@@ -4,7 +4,6 @@
 #include "host/options.h"
 #include "host/services.h"
 #include "host/settings.h"
-#include "host/sources.h"
 
 #include <stdio.h>
 
@@ -169,9 +168,4 @@ static void release(const xh_host *host, const xh_host *released) {
   services_release(view_of(host)->owner, view_of(released));
 }
 
-static uint32_t is_input(const xh_host *host, const char *path) {
-  return sources_recognise(view_of(host)->owner->loader, path, XH_PROBE_SURE) != NULL;
-}
-
-const xh_compare_service compare_service = {
-    sizeof compare_service, 0, inputs, analyse, release, is_input};
+const xh_compare_service compare_service = {sizeof compare_service, 0, inputs, analyse, release};

@@ -19,7 +19,7 @@ typedef struct state {
 
 static const xh_option options[] = {
     {XH_OPTION("baseline", XH_INPUT_PATH, state, baselines), .letter = 'b', .values = "INPUT",
-     .flags = XH_OPTION_REPEATS | XH_OPTION_REQUIRED,
+     .flags = XH_OPTION_REPEATS | XH_OPTION_REQUIRED | XH_OPTION_INPUTS,
      .help = "a run from before the change, or a folder of them"},
     {XH_OPTION("baseline-binary", XH_INPUT_PATH, state, baseline_binaries), .values = "FILE",
      .flags = XH_OPTION_REPEATS | XH_OPTION_BINARY,

@@ -101,16 +101,14 @@ static int32_t find_common_ground(run_set *set) {
 
 int32_t runs_read(run_set *set, xh_array baselines, xh_array binaries) {
   xh_array candidates = xh_compare(set->host)->inputs(set->host);
-  warn_of_mixed_sides(set->host, baselines, candidates);
-  path_list paths = {0};
-  int32_t status = list_runs(set, baselines, &paths);
-  set->baseline_count = paths.count;
-  if (status == XH_OK)
-    status = list_runs(set, candidates, &paths);
-  for (size_t i = 0; status == XH_OK && i < paths.count; i++)
-    status = read_run(set, paths.items[i], i < set->baseline_count ? binaries : (xh_array){0},
-                      i + 1 == paths.count);
-  free(paths.items);
+  warn_of_slips(set->host, baselines, candidates);
+  set->baseline_count = baselines.count;
+  int32_t status = XH_OK;
+  for (uint32_t i = 0; status == XH_OK && i < baselines.count; i++)
+    status = read_run(set, *XH_AT(xh_string, baselines, i), binaries, false);
+  for (uint32_t i = 0; status == XH_OK && i < candidates.count; i++)
+    status =
+        read_run(set, *XH_AT(xh_string, candidates, i), (xh_array){0}, i + 1 == candidates.count);
   return status == XH_OK ? find_common_ground(set) : status;
 }
 

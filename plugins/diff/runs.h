@@ -58,7 +58,7 @@ typedef struct run_set {
   xh_array wanted; // of xh_string: the values of --function
 
   xh_strings names;
-  xh_strings texts; // of the runs' paths and metrics
+  xh_strings texts; // of the runs' metrics
   xh_map edge_numbers;
   XH_VECTOR(edge) edges;
   XH_VECTOR(bool) is_named; // by name: --function means it
@@ -78,10 +78,7 @@ typedef struct run_set {
 int32_t runs_read(run_set *set, xh_array baselines, xh_array binaries);
 void runs_deinit(run_set *set);
 
-typedef XH_VECTOR(xh_string) path_list;
-// Appends the runs that the paths stand for. Their names belong to the set.
-int32_t list_runs(run_set *set, xh_array paths, path_list *list);
-void warn_of_mixed_sides(const xh_host *host, xh_array baselines, xh_array candidates);
+void warn_of_slips(const xh_host *host, xh_array baselines, xh_array candidates);
 
 // Each is false when memory runs out.
 bool keep_figures(run_set *set, run *one, const xh_host *analysis);

@@ -46,8 +46,6 @@ typedef struct xh_compare_service {
   /* [finish] Frees an analysis and all that its services returned. Those that are left are freed
    * after `destroy`. */
   void (*release)(const xh_host *host, const xh_host *analysis);
-  /* [main] 1 if a source is sure of this file or folder. It reports nothing, and reads no pipe. */
-  uint32_t (*is_input)(const xh_host *host, const char *path);
 } xh_compare_service;
 
 static inline const xh_compare_service *xh_compare(const xh_host *host) {
