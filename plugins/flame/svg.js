@@ -1,7 +1,10 @@
 // Replaces the still picture with a flame graph that fills the window.
 import { byId, captionElement, embeddedData, html, svg } from "../../sdk/views/web/elements.js";
 import { FlameGraph } from "../../sdk/views/web/flame.js";
-import { readNames, searchField } from "../../sdk/views/web/names.js";
+import { readFrames } from "../../sdk/views/web/frames.js";
+import { readNames } from "../../sdk/views/web/names.js";
+import { Place } from "../../sdk/views/web/place.js";
+import { Search } from "../../sdk/views/web/search.js";
 
 /** @import {Caption} from "../../sdk/views/web/elements.js" */
 /** @import {Unit} from "../../sdk/views/web/figures.js" */
@@ -16,15 +19,22 @@ function takeText(id) {
 
 /** @param {{unit: Unit, caption?: Caption, frames: number[], names: NameData[]}} data */
 function start(data) {
-  const names = readNames(data.names);
-  const graph = new FlameGraph(data.frames, names, data.unit);
+  const frames = readFrames(data.frames, readNames(data.names));
+  const place = new Place(update);
+  const graph = new FlameGraph(frames, data.unit, (zoom) => place.go({ zoom }));
+  const search = new Search(place, (step) => graph.nextMatch(step));
+  function update() {
+    const isNewSearch = search.update();
+    graph.show(frames, place.get("zoom"), search.matcher);
+    if (isNewSearch) graph.revealMatch();
+  }
   const header = html(
     "header",
     {},
     html("h1", {}, takeText("heading")),
-    html("span", {}, takeText("total")),
+    html("span", { class: "total" }, takeText("total")),
     graph.tools,
-    searchField(names, (matches) => graph.highlight(matches)),
+    search.element,
   );
   const root = document.documentElement;
   const whole = { width: "100%", height: "100%" };
@@ -34,7 +44,11 @@ function start(data) {
   const body = html("body", {}, header, captionElement(data.caption ?? []), graph.element);
   document.querySelector(".caption")?.remove();
   byId("still").replaceWith(svg("foreignObject", whole, body));
-  graph.draw();
+  document.addEventListener("keydown", (event) => {
+    if (!(event.target instanceof Element && event.target.matches("input, button")))
+      graph.press(event);
+  });
+  update();
 }
 
 start(embeddedData());

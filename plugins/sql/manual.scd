@@ -119,4 +119,4 @@ GROUP BY value ORDER BY max(duration) DESC LIMIT 10
 
 # SEE ALSO
 
-*xhost-trace*(1), *xhost-calls*(1)
+*xhost-trace*(1), *xhost-calls*(1), *xhost-view*(1)

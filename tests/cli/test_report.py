@@ -41,7 +41,8 @@ def report(*arguments):
 
 def views(*arguments):
     data = report(*arguments)
-    return {data["names"][view["name"]][0]: View(view, data["names"]) for view in data["views"]}
+    labels = ["all", *(data["names"][name][0] for name, _ in data["busiest"])]
+    return {label: View(view, data["names"]) for label, view in zip(labels, data["views"])}
 
 
 def bucket_of(ticks):
@@ -123,7 +124,7 @@ def test_figures_follow_the_metric_and_name_it():
     data = report(recording)
     assert (data["unit"]["metric"], data["unit"]["kind"]) == ("page-faults", "count")
     assert data["caption"][0]["text"] == "Metric: page-faults"
-    assert [module for _, module in data["keys"]] == ["", "demo", "demo"]
+    assert [module for _, module in data["keys"] if module] == ["demo", "demo"]
     for metric, expected in ("page-faults", (8, 1200)), ("samples", (8, 2)):
         rows = views("--metric", metric, recording)["all"].rows
         assert (rows["hot"].self, rows["rare"].self) == expected
@@ -166,10 +167,25 @@ def test_health_lists_the_inputs_and_repairs_without_folders():
     assert "offset 64" in [repair.get("place") for repair in health["repairs"]]
 
 
-def test_size_does_not_follow_the_length_of_the_trace():
-    short, long = (len(xhost("report", *from_calls([SMALL] * rounds)).bytes)
+def test_size_without_a_timeline_does_not_follow_the_length_of_the_trace():
+    short, long = (len(xhost("report", "--no-timeline", *from_calls([SMALL] * rounds)).bytes)
                    for rounds in (1, 5000))
     assert long < short + 300
+
+
+def test_a_long_trace_has_a_coarse_timeline_that_keeps_its_outlier():
+    calls = [("f", 10)] * 30_000 + [("f", 5, ("rare", 20))] + [("f", 10)] * 30_000
+    data = report(*from_calls(calls))
+    marks = [mark for row in data["rows"] for mark in in_groups(row[2:], 6)]
+    assert data["isCoarse"] and len(marks) < 41_000
+    assert {(300_000, 25), (300_005, 20)} <= {mark[2:4] for mark in marks}
+    assert data["studies"][0]["slowest"][3:5] == [300_000, 25]
+
+
+def test_long_names_do_not_make_it_larger_than_5_mb():
+    page = xhost("report", *from_calls([(f"f{index} " + "é" * 900, 9) for index in range(2500)]))
+    assert 2e6 < len(page.bytes) <= 5e6
+    assert embedded_data(page.stdout)["views"][0]["unlisted"][0] > 0
 
 
 def test_what_is_left_out_is_counted():
@@ -186,6 +202,15 @@ def test_only_the_busiest_threads_have_views():
     trace = program.save(records)
     assert list(views(*trace)) == ["all", *(f"thread {id}" for id in range(100, 68, -1))]
     assert report(*trace)["threads"] == 100
+
+
+def test_only_the_busiest_threads_have_lanes():
+    program = Program()
+    timeline = report(*program.save([
+        record for thread in range(1, 301)
+        for record in program.calls([("work", 1)] * (1 + (thread > 250)), thread)]))["timeline"]
+    assert timeline["laneCount"] == 300
+    assert [lane[1] for lane in timeline["lanes"]] == [*range(150), *range(250, 300)]
 
 
 def test_names_and_titles_add_no_element():

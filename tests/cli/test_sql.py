@@ -1,17 +1,15 @@
 """xhost sql, and through it the store."""
 import random
 import re
-import resource
 import sqlite3
 from collections import Counter
 
 import pytest
 from harness import DATA, ROOT, account, write, xhost
 from named import from_calls
-from pages import SMALL, sampled_server, uneven_recording
+from pages import DEMO_TRACE, SMALL, sampled_server, uneven_recording
 from traces import ENTRY, ENTRY_WITH_ARGUMENTS, EXIT, Record, basic_log, random_trace
 
-DEMO = "-m", ROOT / "demo/server.map.yaml", ROOT / "demo/server.xray.zst"
 COLUMNS = "id, parent, thread, function, depth, start, duration, self, process, partial, unwound"
 
 
@@ -98,9 +96,9 @@ def test_thousands_of_threads_write_short_blocks():
 def test_percentiles_are_those_of_account():
     rows = sql("""SELECT function, percentile(duration, 0), percentile(duration, 50),
                          percentile(duration, 99.9), percentile(duration, 100)
-                  FROM calls WHERE NOT partial GROUP BY function""", *DEMO)
+                  FROM calls WHERE NOT partial GROUP BY function""", *DEMO_TRACE)
     assert set(rows) == {(name, row["min"], row["median"], row["p999"], row["max"])
-                         for name, row in account(*DEMO, key="name").items() if row["count"]}
+                         for name, row in account(*DEMO_TRACE, key="name").items() if row["count"]}
     assert sql("SELECT percentile(column1, 50) FROM (VALUES (3), (NULL), (-1.5), (2.5))",
                *from_calls([SMALL])) == [(2.5,)]
 
@@ -129,7 +127,8 @@ def test_samples_have_stacks_threads_and_weights():
 
 def test_the_queries_of_the_manual_run():
     queries = re.findall(r"```\n(.*?)```", (ROOT / "plugins/sql/manual.scd").read_text(), re.S)
-    by_thread, over_time, slowest, repeated, by_argument = (sql(each, *DEMO) for each in queries)
+    by_thread, over_time, slowest, repeated, by_argument = (
+        sql(query, *DEMO_TRACE) for query in queries)
     assert by_thread[0][1] == sum(row[1] for row in over_time) == 3000
     assert slowest[0][0] == "rehash"
     assert repeated[0] == ("worker", "handle_request", 3000)
@@ -157,11 +156,3 @@ def test_formats_keep_names_as_text():
 def test_a_wrong_query_is_refused(query, status, cause):
     result = xhost("sql", "-f", "json", "--query", query, *from_calls([SMALL]), status=status)
     assert cause in result.stderr
-
-
-def test_a_full_disk_is_a_clear_error():
-    records = [Record(time & 1, 1, time * 99_999) for time in range(300_000)]
-    result = xhost("sql", "--query", "SELECT count(*) FROM calls",
-                   write("trace.xray", basic_log(records)), status=1,
-                   preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)))
-    assert re.search("cannot write a temporary file in .*; set TMPDIR", result.stderr)

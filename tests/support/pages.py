@@ -4,11 +4,13 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from harness import PROGRAMS, run
+from harness import PROGRAMS, ROOT, run
+from named import Program
 from perfdata import Binary, Event, Recording
 from sampled import DEMO, HOT, RARE
-from traces import expected_calls
+from traces import ENTRY_WITH_ARGUMENTS, expected_calls
 
+DEMO_TRACE = "-m", ROOT / "demo/server.map.yaml", ROOT / "demo/server.xray.zst"
 HOSTILE = "</script><img src=x onerror=alert(1)>"
 REMAINDER = "too small or too deep to draw"
 # Self times: main 10, parse 20, read 30 + 15, draw 25.
@@ -60,7 +62,7 @@ def expected_folded(records, per_thread=False):
 
 def sampled_server():
     """A perf recording with 20 samples in main;parse;checksum and 10 in main;parse."""
-    run("gcc", "-O1", "-pthread", "-o", "server", PROGRAMS / "server.c")
+    run("gcc", "-O1", "-g", "-pthread", "-o", "server", PROGRAMS / "server.c")
     server = Binary("server")
     recording = Recording(chains=True)
     process = recording.start(server)
@@ -78,3 +80,12 @@ def uneven_recording():
     for address, period in [(HOT, 1)] * 8 + [(RARE, 600)] * 2:
         process.sample(address, period=period)
     return recording.write("uneven.data")
+
+
+def two_threads():
+    """early for 600 ns, and then late(5) for 100 and late(7) for 300; beside them, other."""
+    program = Program()
+    records = program.calls([("early", 600), ("late", 100), ("late", 300)])
+    for index, argument in (2, 5), (4, 7):
+        records[index] = records[index]._replace(kind=ENTRY_WITH_ARGUMENTS, arguments=(argument,))
+    return program.save(records + program.calls([("other", 1000)], thread=2))

@@ -35,6 +35,7 @@ static void summarise(const xh_store_row *rows, store_block *block, uint64_t *ba
   bits[XH_COLUMN_PARENT] -= bases[XH_COLUMN_PARENT] = least_parent;
   for (size_t column = 0; column < XH_COLUMNS; column++)
     block->widths[column] = (uint8_t)(bits[column] ? 8 - __builtin_clzll(bits[column]) / 8 : 0);
+  block->flags = (uint8_t)bits[XH_COLUMN_FLAGS];
   block->from = from;
   block->to = to;
   block->first_parent = least_parent;

@@ -74,6 +74,15 @@ void xh_store_scan_init(xh_store_scan *scan, xh_store *store) {
                           .functions = {UINT64_MAX, UINT64_MAX}};
 }
 
+void xh_store_scan_window(xh_store_scan *scan, xh_store_window window) {
+  scan->from = window.from;
+  scan->to = window.to;
+  if (window.lane != XH_NONE) {
+    scan->first_lane = window.lane;
+    scan->end_lane = window.lane + 1;
+  }
+}
+
 void xh_store_scan_functions(xh_store_scan *scan, xh_array functions) {
   uint32_t least = XH_NONE, most = 0;
   scan->functions[0] = scan->functions[1] = 0;
@@ -131,6 +140,7 @@ bool xh_store_scan_next(xh_store_scan *scan) {
     return false;
   scan->first.index = block->first_index;
   scan->count = block->count;
+  scan->flags = block->flags;
   scan->is_inside = block->from >= scan->from && block->to <= scan->to;
   size_t room = xh_store_block_size(block, scan->column_count) + sizeof(uint64_t);
   scan->has_failed = !(XH_RESERVE(scan->bytes, room) || lacks_memory(scan->store)) ||

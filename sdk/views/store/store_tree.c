@@ -70,13 +70,10 @@ static bool count_window(struct counter *counter, xh_store *store, xh_store_wind
   xh_store_scan *scan = &counter->scan;
   bool has_samples = store->contents.has_samples;
   xh_store_scan_init(scan, store);
-  scan->from = window.from;
-  scan->to = window.to;
+  xh_store_scan_window(scan, window);
   scan->column_count = 1 + (has_samples ? XH_COLUMN_COUNT : XH_COLUMN_START);
-  if (window.lane != XH_NONE)
-    scan->end_lane = 1 + (scan->first_lane = window.lane);
   while (xh_store_scan_next(scan)) {
-    if (!has_samples && scan->is_inside && scan->columns[XH_COLUMN_FLAGS].width == 0)
+    if (!has_samples && scan->is_inside && !(scan->flags & (XH_CALL_PARTIAL | XH_CALL_UNWOUND)))
       count_plain_calls(counter);
     else
       for (size_t row = 0; row < scan->count; row++)

@@ -30,6 +30,7 @@ typedef struct store_block {
   uint32_t longest_path;
   uint16_t longest_row;
   uint16_t count;
+  uint8_t flags; // all the XH_CALL_* that its calls have
   uint8_t widths[XH_COLUMNS];
 } store_block;
 

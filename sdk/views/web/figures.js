@@ -8,6 +8,8 @@
  * @property {string} [metric]
  */
 
+const TIME_UNITS = ["ns", "µs", "ms", "s"];
+
 /** @param {number} count */
 export function countText(count) {
   return Math.round(count).toLocaleString("en-US");
@@ -28,15 +30,28 @@ export function countOf(count, noun) {
  */
 export function timeText(unit, ticks) {
   if (!unit.frequency) return countOf(ticks, "tick");
-  const units = ["ns", "µs", "ms", "s"];
   let size = ticks * (1e9 / unit.frequency);
   let step = 0;
-  for (; size >= 999.5 && step < units.length - 1; step++) size /= 1000;
+  for (; size >= 999.5 && step < TIME_UNITS.length - 1; step++) size /= 1000;
   const isWhole = size >= 99.95 || (step === 0 && Number.isInteger(size));
-  if (isWhole) return `${countText(size)} ${units[step]}`;
+  if (isWhole) return `${countText(size)} ${TIME_UNITS[step]}`;
   const decimals = Math.round(size * 100) < 1000 ? 2 : 1;
   const rounded = Math.round(size * 10 ** decimals) / 10 ** decimals;
-  return `${rounded.toFixed(decimals)} ${units[step]}`;
+  return `${rounded.toFixed(decimals)} ${TIME_UNITS[step]}`;
+}
+
+/**
+ * A time since the start, with the digits to tell it from one that is `step` away.
+ * @param {{frequency: number}} clock
+ * @param {number} ticks
+ * @param {number} step
+ */
+export function momentText({ frequency }, ticks, step) {
+  if (!frequency) return countOf(ticks, "tick");
+  const [time, fine] = [ticks, step].map((each) => (each * 1e9) / frequency);
+  const power = Math.min(3, Math.floor(Math.log10(Math.max(time, fine, 1)) / 3));
+  const decimals = Math.max(0, Math.ceil(3 * power - Math.log10(Math.max(fine, 1)) - 1e-6));
+  return `${(time / 1000 ** power).toFixed(time ? decimals : 0)} ${TIME_UNITS[power]}`;
 }
 
 /** @param {number} bytes */

@@ -1,13 +1,17 @@
-// The names that xh_put_flame_names writes, and the search among them.
-import { html } from "./elements.js";
+// The names that xh_put_flame_names and xh_put_flame_keys write.
 
 /** @typedef {[label: string, full: string, colour: string]} NameData */
 /** @typedef {[key: string, module: string]} KeyData */
+
 /**
- * @typedef {Record<"label" | "full" | "colour" | "key" | "module", string> & {isFunction: boolean}}
- *   Name
+ * @typedef {object} Name
+ * @property {string} label short
+ * @property {string} full
+ * @property {string} colour a class of flame.css
+ * @property {string} key for addresses
+ * @property {string} module
+ * @property {boolean} isFunction
  */
-/** @typedef {Set<Name> | null} Matches null when nothing is searched for */
 
 /**
  * @param {NameData[]} data
@@ -23,62 +27,24 @@ export function readNames(data, keys) {
 }
 
 /**
- * @param {string} query text in any case, or a /regular expression/
- * @returns {(text: string) => boolean}
+ * For a frame that stands for several.
+ * @param {string} label
+ * @returns {Name}
  */
-function matcherFor(query) {
-  if (/^\/.+\/$/.test(query)) {
-    const pattern = new RegExp(query.slice(1, -1));
-    return (text) => pattern.test(text);
-  }
-  const wanted = query.toLowerCase();
-  return (text) => text.toLowerCase().includes(wanted);
+export function remainderName(label) {
+  return { label, full: label, colour: "remainder", key: "rest", module: "", isFunction: false };
 }
 
 /**
- * Short names go first: in full ones, "string" is among the arguments of half a C++ program.
- * @param {Name[]} names
- * @param {string} query
+ * The end of a name says the most, so namespaces go first.
+ * @param {string} label
+ * @param {(text: string) => boolean} fits
  */
-function findNames(names, query) {
-  const matches = matcherFor(query);
-  const functions = names.filter((name) => name.isFunction);
-  const found = functions.filter((name) => matches(name.label));
-  return new Set(found.length ? found : functions.filter((name) => matches(name.full)));
-}
-
-/**
- * A search field that the key "/" leads to.
- * @param {Name[]} names
- * @param {(matches: Matches) => void} onSearch
- */
-export function searchField(names, onSearch) {
-  const field = /** @type {HTMLInputElement} */ (
-    html("input", {
-      type: "search",
-      placeholder: "Search, or /regex/",
-      "aria-label": "Search functions",
-      "aria-keyshortcuts": "/",
-      spellcheck: "false",
-    })
-  );
-  field.addEventListener("input", () => {
-    const query = field.value.trim();
-    let matches = null;
-    try {
-      matches = query ? findNames(names, query) : null;
-      field.setCustomValidity("");
-    } catch (error) {
-      field.setCustomValidity(String(error));
-    }
-    field.title = field.validationMessage;
-    onSearch(matches);
-  });
-  document.addEventListener("keydown", (event) => {
-    if (event.key !== "/" || event.target === field) return;
-    event.preventDefault();
-    field.focus();
-    field.select();
-  });
-  return field;
+export function fitLabel(label, fits) {
+  while (!fits(label) && label.includes("::")) label = label.slice(label.indexOf("::") + 2);
+  if (fits(label)) return label;
+  let length = 0;
+  for (let step = 128; step >= 1; step /= 2)
+    if (length + step < label.length && fits(`${label.slice(0, length + step)}…`)) length += step;
+  return length > 1 ? `${label.slice(0, length)}…` : "";
 }

@@ -100,6 +100,12 @@ bool xh_store_first_callee(xh_store *store, xh_store_place call, xh_store_place 
 /* Of xh_value; valid until the next call of this function. */
 bool xh_store_values(xh_store *store, uint64_t cell, xh_array *values);
 
+typedef struct xh_store_window {
+  uint64_t from;
+  uint64_t to;
+  uint32_t lane; /* XH_NONE for all, except in a survey */
+} xh_store_window;
+
 typedef struct xh_store_column {
   const uint8_t *bytes;
   uint64_t base;
@@ -131,6 +137,7 @@ typedef struct xh_store_scan {
   /* The current block. */
   xh_store_place first;
   size_t count;
+  uint32_t flags; /* all the XH_CALL_* that its calls have */
   bool is_inside; /* all of it lies in the window */
   bool has_failed;
   xh_store_column columns[XH_COLUMNS];
@@ -144,6 +151,7 @@ typedef struct xh_store_scan {
 } xh_store_scan;
 
 void xh_store_scan_init(xh_store_scan *scan, xh_store *store);
+void xh_store_scan_window(xh_store_scan *scan, xh_store_window window);
 /* Asks only for these functions; of a sample, that is where it ended. `functions` is of uint32_t.
  */
 void xh_store_scan_functions(xh_store_scan *scan, xh_array functions);
@@ -164,12 +172,6 @@ typedef struct xh_store_mark {
 } xh_store_mark;
 
 typedef XH_VECTOR(xh_store_mark) xh_store_marks;
-
-typedef struct xh_store_window {
-  uint64_t from;
-  uint64_t to;
-  uint32_t lane; /* XH_NONE for all, where that is allowed */
-} xh_store_window;
 
 /* Fills `marks` with at most `cells` marks of one track, at a cost that follows `cells` and not the
  * track. A track that has no more calls than that gets a mark for each one in the window. */

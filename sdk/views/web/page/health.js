@@ -1,10 +1,10 @@
-// The summary at the top, and the trace's health as health.c writes it.
-import { byId, html } from "../../../sdk/views/web/elements.js";
-import { countOf, countText, figureText, timeText } from "../../../sdk/views/web/figures.js";
+// The summary at the top, and the trace's health as page_health.c writes it.
+import { byId, html } from "../elements.js";
+import { countOf, countText, figureText, timeText } from "../figures.js";
 import { fact, note } from "./parts.js";
 
-/** @import {Caption} from "../../../sdk/views/web/elements.js" */
-/** @import {Unit} from "../../../sdk/views/web/figures.js" */
+/** @import {Caption} from "../elements.js" */
+/** @import {Unit} from "../figures.js" */
 /** @import {View} from "./view.js" */
 
 /**
@@ -17,7 +17,10 @@ import { fact, note } from "./parts.js";
  * @property {number} frequency
  */
 
-/** @typedef {{count: number, description: string, input?: string, place?: string}} Repair */
+/**
+ * @typedef {{count: number, description: string, input?: string, isPacked?: boolean,
+ *   place?: string}} Repair
+ */
 
 /**
  * @typedef {object} Health
@@ -41,8 +44,8 @@ function inputItem({ name, format, event, records, samples, frequency }) {
 }
 
 /** @param {Repair} repair */
-function repairItem({ count, description, input, place }) {
-  const where = place ? `(first at ${place} of ${input})` : "";
+function repairItem({ count, description, input, isPacked, place }) {
+  const where = place ? `(first at ${place} of ${input}${isPacked ? ", once unpacked" : ""})` : "";
   const amount = html("b", { class: "bad" }, countText(count));
   return html("li", {}, `${description}: `, amount, " ", html("span", { class: "note" }, where));
 }
@@ -58,8 +61,6 @@ export function showHealth({ inputs, inputCount, repairs }) {
     return;
   }
   section.append(html("ul", { id: "repairs" }, ...repairs.map(repairItem)));
-  // Repairs bear on every figure, so they are read first.
-  byId("top").after(section);
 }
 
 /**

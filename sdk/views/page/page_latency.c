@@ -1,9 +1,6 @@
 // Histograms and exact percentiles. The figures of all threads together are worked out here from
 // those of each, which spares the host a second count of every call.
-#include "report.h"
-
-// Four buckets for each doubling; page/histogram.js has the same bounds.
-enum { BUCKETS = 252 };
+#include "parts.h"
 
 // The sorted values of one thread that are still to be looked at.
 typedef struct value_run {
@@ -21,13 +18,6 @@ typedef struct distribution {
   uint64_t max;
   uint64_t buckets[BUCKETS];
 } distribution;
-
-static unsigned bucket_of(uint64_t value) {
-  if (value < 4)
-    return (unsigned)value;
-  unsigned shift = 61 - (unsigned)__builtin_clzll(value);
-  return shift * 4 + (unsigned)(value >> shift);
-}
 
 static uint64_t least_of(unsigned bucket) {
   return bucket < 4 ? bucket : (uint64_t)(4 + bucket % 4) << (bucket / 4 - 1);
@@ -47,7 +37,7 @@ static uint64_t count_up_to(xh_array values, uint32_t *position, uint64_t most) 
   return count;
 }
 
-bool latencies_init(latencies *index) {
+bool xh_page_latencies_init(latencies *index) {
   XH_EACH (xh_stats, stats, index->stats) {
     if (!XH_EXTEND(index->first, (size_t)stats->function + 1) ||
         !XH_PUSH(index->next, index->first.items[stats->function]))
@@ -57,7 +47,7 @@ bool latencies_init(latencies *index) {
   return true;
 }
 
-void latencies_deinit(latencies *index) {
+void xh_page_latencies_deinit(latencies *index) {
   free(index->first.items);
   free(index->next.items);
   free(index->runs.items);
@@ -115,24 +105,12 @@ static void add_stats(distribution *all, const xh_stats *stats) {
   }
 }
 
-static uint32_t first_link(const latencies *index, uint32_t function) {
-  return function < index->first.count ? index->first.items[function] : 0;
-}
-
-uint64_t count_unwound(const latencies *index, uint32_t function, uint32_t thread) {
-  uint64_t count = 0;
-  for (uint32_t link = first_link(index, function); link; link = index->next.items[link - 1]) {
-    const xh_stats *stats = XH_AT(xh_stats, index->stats, link - 1);
-    count += thread == XH_NONE || stats->thread == thread ? stats->unwound_count : 0;
-  }
-  return count;
-}
-
-bool put_latency(xh_output *out, latencies *index, uint32_t function, uint32_t thread) {
+bool xh_page_put_latency(xh_output *out, latencies *index, uint32_t function, uint32_t thread) {
   distribution all = {.min = UINT64_MAX};
   const xh_stats *last = NULL;
   index->runs.count = 0;
-  for (uint32_t link = first_link(index, function); link; link = index->next.items[link - 1]) {
+  uint32_t link = function < index->first.count ? index->first.items[function] : 0;
+  for (; link; link = index->next.items[link - 1]) {
     const xh_stats *stats = XH_AT(xh_stats, index->stats, link - 1);
     if (stats->count == 0 || (thread != XH_NONE && stats->thread != thread))
       continue;

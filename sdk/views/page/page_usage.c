@@ -1,5 +1,5 @@
 // Adds up a call tree by function, and by caller and callee.
-#include "report.h"
+#include "parts.h"
 
 #include <xhost/kit/walk.h>
 
@@ -29,6 +29,8 @@ static uint32_t row_for(const xh_host *host, usages *table, uint32_t caller, uin
 static void enter(usage *row, const xh_node *node, uint64_t width) {
   row->count = xh_add_saturating(row->count, node->count);
   row->self = xh_add_saturating(row->self, node->self);
+  row->max = node->max > row->max ? node->max : row->max;
+  row->unwound_count += node->unwound_count;
   row->partial_count += node->partial_count;
   if (row->times_on_path++ == 0)
     row->total = xh_add_saturating(row->total, width);
@@ -71,7 +73,7 @@ static void settle(usages *table) {
   XH_SORT(table->rows, compare_usages);
 }
 
-bool count_usage(const xh_flame *tree, uint32_t thread, usages *functions, usages *edges) {
+bool xh_page_count_usage(const xh_flame *tree, uint32_t thread, usages *functions, usages *edges) {
   counter self = {.tree = tree, .functions = functions, .edges = edges};
   xh_walk walk;
   xh_walk_init(&walk, tree->names->host, tree->nodes, XH_WALK_FIRST_CALLED);

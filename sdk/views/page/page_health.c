@@ -1,5 +1,5 @@
 // What was read, and what had to be repaired.
-#include "report.h"
+#include "parts.h"
 
 #include <inttypes.h>
 #include <xhost/views/titles.h>
@@ -35,6 +35,7 @@ static void put_repair(xh_output *out, const xh_trace *trace, const xh_repair *r
     const xh_input *input = XH_AT(xh_input, trace->inputs, repair->first_input);
     xh_put(out, ",\"input\":");
     put_file_name(out, input->path);
+    xh_put(out, input->traits & XH_FORMAT_COMPRESSED ? ",\"isPacked\":true" : "");
     if (repair->first_place != UINT64_MAX)
       xh_printf(out, ",\"place\":\"%s\"", xh_place_label(input, repair->first_place).text);
   }
@@ -53,9 +54,8 @@ static bool is_filtered(const xh_trace *trace) {
   return false;
 }
 
-void put_health(const page *report) {
-  const xh_trace *trace = xh_trace_of(report->host);
-  xh_output *out = report->out;
+void xh_page_put_health(xh_output *out, const xh_host *host) {
+  const xh_trace *trace = xh_trace_of(host);
   xh_printf(out, "{\"isFiltered\":%s,\"frequency\":%" PRIu64, is_filtered(trace) ? "true" : "false",
             trace->frequency);
   xh_printf(out, ",\"span\":%" PRIu64 ",\"inputCount\":%u,\"inputs\":[",
