@@ -22,9 +22,10 @@ const char *xh_choice_of(const xh_trace *trace, const char *option) {
 }
 
 xh_label xh_place_label(const xh_input *input, uint64_t place) {
-  const char *unit = input->place_unit == XH_PLACE_LINE    ? "line"
-                     : input->place_unit == XH_PLACE_EVENT ? "event"
-                                                           : "offset";
+  const char *unit = input->place_unit == XH_PLACE_LINE     ? "line"
+                     : input->place_unit == XH_PLACE_EVENT  ? "event"
+                     : input->traits & XH_FORMAT_COMPRESSED ? "unpacked offset"
+                                                            : "offset";
   xh_label label = {""};
   if (place != UINT64_MAX)
     snprintf(label.text, sizeof label.text, "%s %" PRIu64, unit, place);

@@ -1,3 +1,5 @@
+import gzip
+
 from harness import write, xhost
 from traces import basic_log, events, yaml_trace
 
@@ -20,6 +22,11 @@ def test_text_names_each_repair_and_its_place():
     assert {"format xray-basic", "records 3", "duration 2.00 µs"} <= set(lines)
     assert [line.split(", first at ")[1] for line in lines if line.startswith("repair")] == [
         "offset 128 of a.xray", "offset 64 of a.xray"]
+
+
+def test_an_offset_in_a_compressed_file_says_that_it_is_unpacked():
+    trace = write("a.gz", gzip.compress(basic_log(events("+1 0, -9 1, -1 2000"))))
+    assert "first at unpacked offset 64 of a.gz" in xhost("info", trace).stdout
 
 
 def test_inputs_add_up():

@@ -12,7 +12,8 @@ XH_BEGIN_KIT
 const char *xh_fact_of(const xh_input *input, const char *key);
 /* The first value of a host option among xh_trace.choices, or NULL. */
 const char *xh_choice_of(const xh_trace *trace, const char *option);
-/* "offset 96", "line 3" or "event 7"; empty for UINT64_MAX, which is no place. */
+/* "offset 96", "unpacked offset 96", "line 3" or "event 7"; empty for UINT64_MAX, which is no
+ * place. */
 xh_label xh_place_label(const xh_input *input, uint64_t place);
 
 /* The keys of --by and --where. Those before XH_KEY_MODULE are of a whole stack, and the rest of
