@@ -22,7 +22,8 @@ a recording can add events up, as in *--event* _A_,_B_.
 They give the same counts, totals and weights as on the trace itself, but no
 percentiles and no addresses, and self times include those of open calls. What
 needs single calls or samples is refused: *--from*, *--to*, and the keys *cpu* and
-*arg*, and on samples *command* and *line*. Apply those when you make the summary.
+*arg*, and on samples *command* and *line*. So is *module* if a function, such as
+*memset*, lies in several. Apply those when you make the summary.
 
 A summary of format version 1 has *samples* as its only metric, and its trees do
 not mark unwound calls.

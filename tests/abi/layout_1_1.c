@@ -80,6 +80,13 @@ FIELD(xh_weights_service, tree, 8 + 2 * P, P);
 FIELD(xh_function, base, 40 + 2 * P, 4);
 FIELD(xh_function, reserved, 44 + 2 * P, 4);
 
+FIELD(xh_module, name, 8 + 2 * P, P);
+FIELD(xh_module, reserved, 8 + 3 * P, P);
+
+FIELD(xh_symbols_service, section, 8 + 12 * P, P);
+FIELD(xh_symbols_service, module_file, 8 + 13 * P, P);
+FIELD(xh_symbols_service, why_no_lines, 8 + 14 * P, P);
+
 FIELD(xh_review, size, 0, 4);
 FIELD(xh_review, is_empty, 4, 4);
 FIELD(xh_review, frequency, 8, 8);
@@ -135,11 +142,11 @@ CONSTANT(XH_FEED_CALLERS, 0x2);
 CONSTANT(XH_FEED_SPARE_CORE, 0x4);
 CONSTANT(XH_FEED_EARLY_NAMES, 0x8);
 CONSTANT(XH_FEED_INLINED, 0x10);
-CONSTANT(XH_FILE_CODE, 0);
-CONSTANT(XH_FILE_DEBUG, 1);
 CONSTANT(XH_FUNCTION_GROUP, 0x8);
 CONSTANT(XH_FUNCTION_NO_ADDRESS, 0x10);
 CONSTANT(XH_FUNCTION_IN_SEVERAL_MODULES, 0x20);
+CONSTANT(XH_FILE_CODE, 0);
+CONSTANT(XH_FILE_DEBUG, 1);
 CONSTANT(XH_METRIC_OF_PERIODS, 0x1);
 CONSTANT(XH_METRIC_UNIFORM, 0x2);
 CONSTANT(XH_METRIC_SAMPLES, 0x4);

@@ -57,6 +57,8 @@ class Types:
 
     def spelling(self, entry):
         """Nested lists that are equal for equal types."""
+        while entry and entry["tag"] == "typedef":
+            entry = self.type_of(entry)
         if entry is None or "name" in entry:
             return entry and entry["name"]
         if entry["tag"] == "structure_type":
