@@ -59,9 +59,9 @@ static bool may_climb_out(char *path, char *end, const char *last_part) {
          !(lstat(path, &status) == 0 && S_ISLNK(status.st_mode));
 }
 
-// Drops each "." and doubled slash, and each ".." with the folder before it.
+// Drops each "." but a leading one, each doubled slash, and each ".." with the folder before it.
 static void tidy(char *path) {
-  char *root = path + (*path == '/'), *end = root, *rest = root;
+  char *root = path + (strncmp(path, "./", 2) == 0 ? 2 : *path == '/'), *end = root, *rest = root;
   for (char *part; (part = strsep(&rest, "/"));) {
     size_t size = strlen(part);
     if (!size || strcmp(part, ".") == 0)

@@ -53,7 +53,7 @@ static bool parse_line(char *line, listed_symbol *symbol) {
 static bool is_function(const listed_symbol *symbol) {
   const char *name = symbol->name;
   bool is_label = name[0] == '$' || (name[0] == '.' && name[1] == 'L');
-  int type = symbol->type;
+  char type = symbol->type;
   return (type == 't' || type == 'T' || type == 'w' || type == 'W' || type == 'i') && *name &&
          !is_label;
 }
@@ -64,11 +64,14 @@ static bool is_filler(const char *line) {
 }
 
 static bool add_to_part(listing_parts *parts, const char *name, size_t place) {
-  listing_part *last = parts->count ? &parts->items[parts->count - 1] : NULL;
-  if (!last || last->first + last->count != place || strcmp(last->name, name) != 0)
-    return XH_PUSH(*parts, (listing_part){name, place, 1});
-  last->count++;
-  return true;
+  if (parts->count) {
+    listing_part *last = &parts->items[parts->count - 1];
+    if (last->first + last->count == place && strcmp(last->name, name) == 0) {
+      last->count++;
+      return true;
+    }
+  }
+  return XH_PUSH(*parts, (listing_part){name, place, 1});
 }
 
 static bool add_symbol(symbol_index *index, listing_parts *parts, addresses *data,

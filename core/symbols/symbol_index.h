@@ -25,7 +25,7 @@ typedef struct symbol_index {
   symbol_places by_address;   /* places in `all`; aliases keep their order */
   symbol_places covering;     /* of those, the one that names each function */
   XH_VECTOR(uint64_t)
-      milestones;        /* the addresses of every few of those, close together for searching */
+  milestones;            /* the addresses of every few of those, close together for searching */
   bool has_no_namesakes; /* whoever adds the symbols may know, which saves reading each name */
 } symbol_index;
 

@@ -59,16 +59,17 @@ static void claim(pieces *all, code_symbol *symbol) {
 }
 
 static bool gather(const pieces *all, symbol_index *visible) {
-  for (size_t i = 0; i + 1 < all->count; i++) {
-    const piece *each = &all->items[i];
-    if (!each->owner)
+  for (size_t first = 0, end = 0; first + 1 < all->count; first = end) {
+    const code_symbol *owner = all->items[first].owner;
+    while (end + 1 < all->count && all->items[end].owner == owner)
+      end++;
+    if (!owner)
       continue;
-    if (!i || each[-1].owner != each->owner) {
-      if (!XH_PUSH(visible->all, *each->owner))
-        return false;
-      visible->all.items[visible->all.count - 1].address = each->start;
-    }
-    visible->all.items[visible->all.count - 1].end = each[1].start;
+    code_symbol part = *owner;
+    part.address = all->items[first].start;
+    part.end = all->items[end].start;
+    if (!XH_PUSH(visible->all, part))
+      return false;
   }
   return true;
 }

@@ -46,9 +46,9 @@ def test_paths_are_tidy_unless_a_link_is_in_the_way():
     assert path_of("/gone/build/../x.c") == "/gone/x.c"
     assert path_of("link/../x.c") == f"{here}/link/../x.c"
     relative = f"-fdebug-prefix-map={here}=./build-static"
-    assert path_of("../Objects/x.c", relative) == "Objects/x.c"
-    assert path_of("../../../x.c", relative) == "../../x.c"
-    assert path_of("x.c", relative) == "build-static/x.c"
+    assert path_of("../Objects/x.c", relative) == "./Objects/x.c"
+    assert path_of("../../../x.c", relative) == "./../../x.c"
+    assert path_of("x.c", relative) == "./build-static/x.c"
 
 
 def test_the_cause_of_missing_lines_is_the_true_one():
