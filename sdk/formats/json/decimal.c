@@ -25,7 +25,7 @@ static bool parse_exponent(const char *at, const char *end, int *exponent) {
   return true;
 }
 
-static bool parse_any_decimal(const char *text, size_t size, int scale, int64_t *value) {
+bool xh_json_any_decimal(const char *text, size_t size, int scale, int64_t *value) {
   const char *end = text + size;
   bool is_negative = size && *text == '-';
   const char *digit = text + is_negative;
@@ -45,25 +45,5 @@ static bool parse_any_decimal(const char *text, size_t size, int scale, int64_t 
   digit += digit == point && digit < last;
   number += wanted == 0 && digit < last && *digit >= '5';
   *value = is_negative ? -number : number;
-  return true;
-}
-
-// Most numbers are digits with perhaps a point, and need no rounding.
-bool xh_json_decimal(xh_text text, int scale, int64_t *value) {
-  uint64_t number = 0;
-  size_t at = 0;
-  for (; at < text.size && (unsigned)(text.bytes[at] - '0') <= 9; at++)
-    number = number * 10 + (unsigned)(text.bytes[at] - '0');
-  bool is_plain = at > 0 && at + (size_t)scale <= 19;
-  at += at < text.size && text.bytes[at] == '.';
-  for (int place = 0; place < scale; place++) {
-    bool has_digit = at < text.size && (unsigned)(text.bytes[at] - '0') <= 9;
-    number = number * 10 + (has_digit ? (unsigned)(text.bytes[at++] - '0') : 0);
-  }
-  while (at < text.size && text.bytes[at] == '0')
-    at++;
-  if (!is_plain || at < text.size || number > (uint64_t)ROOMY_NUMBER * 10)
-    return parse_any_decimal(text.bytes, text.size, scale, value);
-  *value = (int64_t)number;
   return true;
 }

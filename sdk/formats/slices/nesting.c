@@ -33,7 +33,7 @@ static bool displace(struct nester *nester, uint64_t place) {
 
 // Takes the innermost call off the stack. If its end is known, it exits, at `time` or as soon after
 // as its callees allow. Otherwise the host unwinds it, or finds it open.
-static bool leave(struct nester *nester, uint32_t thread, int64_t time) {
+static inline bool leave(struct nester *nester, uint32_t thread, int64_t time) {
   thread_nest *nest = &nester->threads.items[thread];
   const running_call *call = &nest->stack.items[--nest->stack.count];
   nest->begins -= call->is_begin;
@@ -59,7 +59,8 @@ bool nest_advance(struct nester *nester, uint32_t thread, int64_t time, uint64_t
   return true;
 }
 
-static bool enter(struct nester *nester, const xh_slice_mark *mark, uint32_t thread, int64_t end) {
+static inline bool enter(struct nester *nester, const xh_slice_mark *mark, uint32_t thread,
+                         int64_t end) {
   thread_nest *nest = &nester->threads.items[thread];
   const running_call *top = nest_top(nester, thread);
   running_call call = {mark->time,
@@ -122,7 +123,14 @@ static bool belongs_to_lane(const struct nester *nester, const xh_slice_mark *ca
 
 static bool take_whole(struct nester *nester, const xh_slice_mark *call) {
   uint32_t thread = call->thread, lane;
-  if (!nest_advance(nester, thread, call->time, UINT64_MAX) || !find_family(nester, call, &lane))
+  if (!nest_advance(nester, thread, call->time, UINT64_MAX))
+    return false;
+  // In most files, all calls nest.
+  const running_call *running = nest_top(nester, thread);
+  if (!nester->family_lanes.count && !nester->displaced.count && call->kind == XH_SLICE_WHOLE &&
+      running && call->end <= running->end && call->end <= running->firm_end)
+    return enter(nester, call, thread, call->end);
+  if (!find_family(nester, call, &lane))
     return false;
   if (call->kind == XH_SLICE_APART)
     return nester->is_rehearsal || move_to_lane(nester, call, lane);

@@ -58,10 +58,28 @@ int32_t xh_json_parse_text(xh_json *json, xh_text text);
  * why. */
 bool xh_value_list_json(xh_value_list *list, const xh_feed *feed, xh_text text);
 
+bool xh_json_any_decimal(const char *text, size_t size, int scale, int64_t *value);
+
 /* The JSON number in `text` times 10 to the power `scale`, rounded to the nearest whole number. It
  * is exact: a double cannot hold microseconds since 1970 to the nanosecond. False if it is no
  * number, or is not well inside 64 bits. */
-bool xh_json_decimal(xh_text text, int scale, int64_t *value);
+static inline bool xh_json_decimal(xh_text text, int scale, int64_t *value) {
+  const char *at = text.bytes, *end = at + text.size;
+  uint64_t number = 0;
+  for (unsigned digit; at < end && (digit = (uint8_t)*at - (unsigned)'0') <= 9; at++)
+    number = number * 10 + digit;
+  bool is_plain = at > text.bytes && at - text.bytes + scale <= 19;
+  at += at < end && *at == '.';
+  for (int place = 0; place < scale; place++)
+    number = number * 10 + (at < end && (unsigned)(*at - '0') <= 9 ? (unsigned)(*at++ - '0') : 0);
+  while (at < end && *at == '0')
+    at++;
+  /* Signs, exponents and rounding are rare. */
+  if (!is_plain || at < end || number > INT64_MAX - 20)
+    return xh_json_any_decimal(text.bytes, text.size, scale, value);
+  *value = (int64_t)number;
+  return true;
+}
 
 XH_END_KIT
 #endif
