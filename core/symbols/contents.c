@@ -44,6 +44,7 @@ void contents_destroy(contents *doomed) {
   elf_file_close(doomed->mini_debug_file);
   elf_file_close(doomed->debug_file);
   elf_file_close(doomed->file);
+  unpacked_sections_deinit(&doomed->unpacked);
   pthread_mutex_destroy(&doomed->lock);
   free(doomed);
 }
@@ -84,7 +85,7 @@ xh_array contents_section(contents *held, const char *name) {
     section = elf_file_section(file, name, NULL);
   failure error = {0};
   const Elf_Data *data =
-      section ? elf_section_unpack(file->elf, section, &held->kept, &error) : NULL;
+      section ? elf_section_unpack(file->elf, section, &held->unpacked, &error) : NULL;
   if (data && data->d_size > UINT32_MAX)
     (void)fail(&error, "it has more than %u bytes", UINT32_MAX);
   pthread_mutex_unlock(&held->lock);

@@ -42,6 +42,7 @@ typedef struct contents {
   elf_file *debug_file;
   elf_file *mini_debug_file;
   file_text text;
+  unpacked_sections unpacked;
   arena kept;
   symbol_index symbols;
   symbol_names names;

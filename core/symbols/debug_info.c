@@ -102,6 +102,7 @@ void debug_info_close(debug_info *debug) {
   }
   dwarf_end(debug->dwarf);
   elf_end(debug->elf);
+  unpacked_sections_deinit(&debug->unpacked);
   arena_deinit(&debug->kept);
   if (debug->descriptor >= 0)
     close(debug->descriptor);

@@ -2,6 +2,7 @@
 #ifndef SYMBOLS_DEBUG_UNITS_H
 #define SYMBOLS_DEBUG_UNITS_H
 
+#include "base/arena.h"
 #include "symbols/debug_info.h"
 #include "symbols/line_table.h"
 
@@ -23,6 +24,7 @@ struct debug_info {
   int descriptor;
   Elf *elf; /* a private map of the file, which may be changed */
   Dwarf *dwarf;
+  unpacked_sections unpacked;
   arena kept;
   const char *fault; /* the first */
   XH_VECTOR(debug_unit) units;

@@ -2,7 +2,6 @@
 #ifndef SYMBOLS_ELF_FILE_H
 #define SYMBOLS_ELF_FILE_H
 
-#include "base/arena.h"
 #include "base/failure.h"
 
 #include <gelf.h>
@@ -41,8 +40,13 @@ static inline bool elf_file_is_big_endian(const elf_file *file) {
 Elf_Scn *elf_file_section(const elf_file *file, const char *name, Elf_Scn *after);
 /* Never NULL. */
 const char *elf_file_section_name(const elf_file *file, const GElf_Shdr *header);
+/* The memory of sections that were unpacked, which must outlive their use. */
+typedef XH_VECTOR(void *) unpacked_sections;
+
+void unpacked_sections_deinit(unpacked_sections *kept);
 /* A section's bytes, unpacked if need be, perhaps into `kept`. NULL after a failure. */
-const Elf_Data *elf_section_unpack(Elf *elf, Elf_Scn *section, arena *kept, failure *error);
+const Elf_Data *elf_section_unpack(Elf *elf, Elf_Scn *section, unpacked_sections *kept,
+                                   failure *error);
 /* The code section that holds an address, or NULL. */
 const xh_extent *elf_file_code_at(const elf_file *file, uint64_t address);
 bool elf_file_has_dwarf(const elf_file *file);

@@ -5,12 +5,7 @@
 #include "symbols/elf_file.h"
 
 typedef struct code_symbol {
-  union {
-    const char *name; /* it belongs to whoever added the symbol */
-    struct {
-      const char *name;
-    } extent; /* as the extract command spells it */
-  };
+  const char *name; /* it belongs to whoever added the symbol */
   uint64_t address;
   uint64_t end;     /* of the addresses that it covers; without a size, as far as it may reach */
   uint32_t ordinal; /* among the symbols of this name, by address */
