@@ -3,8 +3,7 @@
 enum { BATCH_SIZE = 4096 };
 
 struct running_call {
-  xh_store_place place;
-  xh_store_place next_callee;
+  uint64_t index;
   xh_record exit;
 };
 
@@ -17,6 +16,14 @@ static bool deliver(struct replay *replay, const xh_detail *detail) {
     if (!checked(replay->page, xh_tail_take(replay->tails[i], &batch) == XH_OK))
       return false;
   return true;
+}
+
+// All that ran below one call lies side by side in each track, so a level needs only one search.
+static bool find_callees(struct replay *replay, xh_store_place call) {
+  xh_store_place first;
+  return replay->stack.count < replay->next_callees.count ||
+         (checked(replay->page, xh_store_first_callee(replay->page->store, call, &first)) &&
+          XH_PUSH(replay->next_callees, first));
 }
 
 static bool enter(struct replay *replay, xh_store_place place, const xh_store_row *row) {
@@ -32,33 +39,34 @@ static bool enter(struct replay *replay, xh_store_place place, const xh_store_ro
                      .thread = contents->lanes[place.lane].thread,
                      .detail = detail.values.count > 0};
   struct running_call call = {
-      .place = place,
+      .index = place.index,
       .exit = {.time = xh_add_saturating(entry.time, row->cells[XH_COLUMN_DURATION]),
                .function = entry.function,
                .thread = entry.thread,
                .kind = flags & XH_CALL_TAIL_EXIT ? XH_RECORD_TAIL_EXIT : XH_RECORD_EXIT,
                .flags = (uint8_t)(flags & (XH_CALL_UNWOUND | XH_CALL_PARTIAL))}};
   replay->calls_left--;
-  return checked(page, xh_store_first_callee(page->store, place, &call.next_callee)) &&
-         XH_PUSH(replay->stack, call) && XH_PUSH(replay->records, entry) &&
+  return find_callees(replay, place) && XH_PUSH(replay->stack, call) && XH_PUSH(replay->records, entry) &&
          (!entry.detail || deliver(replay, &detail));
 }
 
 bool xh_page_replay(struct replay *replay, xh_store_place place) {
   xh_page *page = replay->page;
   xh_store_row row;
+  replay->next_callees.count = 0;
   if (!checked(page, xh_store_get(page->store, place, &row)) || !enter(replay, place, &row))
     return false;
   while (replay->stack.count && replay->calls_left) {
     struct running_call *top = &replay->stack.items[replay->stack.count - 1];
-    place = top->next_callee;
-    top->next_callee.index++;
+    xh_store_place *next = &replay->next_callees.items[replay->stack.count - 1];
+    place = *next;
     bool exists = place.index < xh_store_track_size(page->store, place.lane, place.depth);
     if (exists && !checked(page, xh_store_get(page->store, place, &row)))
       return false;
-    bool is_good = exists && row.cells[XH_COLUMN_PARENT] == top->place.index
-                       ? enter(replay, place, &row)
-                       : XH_PUSH(replay->records, top->exit) && replay->stack.count--;
+    bool is_callee = exists && row.cells[XH_COLUMN_PARENT] == top->index;
+    next->index += is_callee;
+    replay->stack.count -= !is_callee;
+    bool is_good = is_callee ? enter(replay, place, &row) : XH_PUSH(replay->records, top->exit);
     if (!is_good || (replay->records.count >= BATCH_SIZE && !deliver(replay, NULL)))
       return false;
   }
@@ -72,5 +80,6 @@ void xh_page_replay_deinit(struct replay *replay) {
     if (replay->tails[i])
       xh_tail_destroy(replay->tails[i]);
   free(replay->stack.items);
+  free(replay->next_callees.items);
   free(replay->records.items);
 }

@@ -15,6 +15,7 @@ struct replay {
   size_t tail_count;
   uint64_t calls_left;
   XH_VECTOR(struct running_call) stack;
+  XH_VECTOR(xh_store_place) next_callees; // for each level of the stack that has been reached
   XH_VECTOR(xh_record) records;
 };
 

@@ -11,6 +11,7 @@ import { showCall } from "./call.js";
 import { SavedData, ServedData } from "./data.js";
 import { Details } from "./details.js";
 import { showHealth, showSummary } from "./health.js";
+import { Latest } from "./latest.js";
 import { showFailure } from "./parts.js";
 import { runPickers, themeSwitch, threadPicker } from "./pickers.js";
 import { FunctionTable } from "./table.js";
@@ -20,49 +21,6 @@ import { readView } from "./view.js";
 /** @import {Name} from "../names.js" */
 /** @import {CallFacts, Data, Run, Scope, Study} from "./data.js" */
 /** @import {View} from "./view.js" */
-
-/**
- * The answer to the latest of a kind of question. One is under way at a time.
- * @template T
- */
-class Latest {
-  #key = "?";
-  #onAnswer;
-  #hasFailed = false;
-  isPending = false;
-
-  /**
-   * @param {T} answer
-   * @param {() => void} onAnswer
-   */
-  constructor(answer, onAnswer) {
-    this.answer = answer;
-    this.#onAnswer = onAnswer;
-  }
-
-  /**
-   * Says whether `answer` is the one to this question.
-   * @param {string} key
-   * @param {() => Promise<T>} ask
-   */
-  follow(key, ask) {
-    if (this.isPending || key === this.#key) return !this.isPending && !this.#hasFailed;
-    this.#key = key;
-    this.#hasFailed = false;
-    this.isPending = true;
-    const fail = (/** @type {unknown} */ error) => {
-      this.#hasFailed = true;
-      showFailure(error);
-    };
-    ask()
-      .then((answer) => (this.answer = answer), fail)
-      .finally(() => {
-        this.isPending = false;
-        this.#onAnswer();
-      });
-    return false;
-  }
-}
 
 /**
  * @param {Run} run

@@ -1,5 +1,5 @@
-// A flame chart for each thread. In the place, `time` is what it shows, `range` what is selected,
-// `call` the chosen call, and `open` the lanes that show all their depths.
+// A flame chart for each thread. In the place, `range` is what is selected, `call` the chosen call,
+// and `open` the lanes that show all their depths.
 import { byId } from "../elements.js";
 import { momentText, timeText } from "../figures.js";
 import { callText, extentText, readExtent, readPlacedCall } from "./addresses.js";
@@ -8,6 +8,7 @@ import { followGestures } from "./gestures.js";
 import { LANE, laneHeight, lanesBetween, layOutLanes, rowsBetween, rowTop } from "./lanes.js";
 import { Painter } from "./painter.js";
 import { showFailure } from "./parts.js";
+import { Viewport } from "./viewport.js";
 
 /** @import {Place} from "../place.js" */
 /** @import {Matcher} from "../search.js" */
@@ -15,7 +16,6 @@ import { showFailure } from "./parts.js";
 /** @import {Scene} from "./painter.js" */
 
 const CELL_PIXELS = 2;
-const LEAST_TICKS = 8;
 const MARGIN_AROUND_CALL = 0.2;
 const HIT_PIXELS = 3;
 
@@ -33,6 +33,7 @@ export class Timeline {
   #clock;
   #laneData;
   #painter;
+  #viewport;
   /** @type {Scene} */
   #scene;
 
@@ -44,9 +45,9 @@ export class Timeline {
    */
   constructor(place, data, run, timeline) {
     const ruler = /** @type {HTMLCanvasElement} */ (byId("ruler"));
-    const [from, to] = timeline.extent;
-    /** @type {Extent} */
-    const extent = [from, Math.max(to, from + LEAST_TICKS)];
+    const viewport = new Viewport(place, this.#canvas, timeline.extent);
+    const { extent } = viewport;
+    this.#viewport = viewport;
     this.#place = place;
     this.#data = data;
     this.#clock = run.health;
@@ -60,8 +61,11 @@ export class Timeline {
     this.#scene = { extent, shown: extent, lanes: [], marks: new Map(), matcher: null };
     this.#card.hidden = false;
     followGestures(ruler, this.#canvas, this.#scroller, {
-      zoom: (factor, x) => this.#zoom(factor, x),
-      pan: (right, down) => this.#pan(right, down),
+      zoom: (factor, x) => viewport.zoom(factor, x),
+      pan: (right, down) => {
+        this.#scroller.scrollTop += down;
+        viewport.pan(right);
+      },
       select: (start, end, isDone) => this.#select(start, end, isDone),
       hover: (x, y) => this.#hover(x, y),
       click: (x, y) => this.#click(x, y),
@@ -77,7 +81,7 @@ export class Timeline {
   update(matcher) {
     const place = this.#place;
     const scene = this.#scene;
-    scene.shown = this.#clamp(readExtent(place.get("time")) ?? scene.extent);
+    scene.shown = this.#viewport.shown;
     scene.range = this.#data.isServed ? readExtent(place.get("range")) : undefined;
     scene.call = readPlacedCall(place.get("call"));
     scene.matcher = matcher;
@@ -112,7 +116,7 @@ export class Timeline {
    */
   goTo(call, changes) {
     const margin = call.duration * MARGIN_AROUND_CALL;
-    const time = this.#timeText([call.start - margin, call.start + call.duration + margin]);
+    const time = this.#viewport.textFor([call.start - margin, call.start + call.duration + margin]);
     this.#place.go({ ...changes, call: callText(call), time });
     this.#scrollToChoice();
     this.#card.scrollIntoView({ block: "nearest" });
@@ -141,58 +145,6 @@ export class Timeline {
   }
 
   /**
-   * @param {Extent} extent
-   * @returns {Extent}
-   */
-  #clamp([from, to]) {
-    const [first, last] = this.#scene.extent;
-    const span = Math.min(Math.max(to - from, LEAST_TICKS), last - first);
-    const start = Math.min(Math.max((from + to - span) / 2, first), last - span);
-    return [start, start + span];
-  }
-
-  /** @param {Extent} extent */
-  #timeText(extent) {
-    const text = extentText(this.#clamp(extent));
-    return text === extentText(this.#scene.extent) ? "" : text;
-  }
-
-  /** @param {number} x */
-  #timeAt(x) {
-    const [from, to] = this.#scene.shown;
-    return from + ((to - from) * x) / this.#canvas.clientWidth;
-  }
-
-  /** @param {Extent} extent */
-  #move(extent) {
-    const time = this.#timeText(extent);
-    if (time === this.#place.get("time")) return false;
-    if (this.#place.get("time")) this.#place.adjust({ time });
-    else this.#place.go({ time });
-    return true;
-  }
-
-  /**
-   * @param {number} factor
-   * @param {number} [x]
-   */
-  #zoom(factor, x = this.#canvas.clientWidth / 2) {
-    const [from, to] = this.#scene.shown;
-    const scale = Math.max(factor, LEAST_TICKS / (to - from));
-    const fixed = this.#timeAt(x);
-    return this.#move([fixed - (fixed - from) * scale, fixed + (to - fixed) * scale]);
-  }
-
-  /**
-   * @param {number} right
-   * @param {number} down
-   */
-  #pan(right, down) {
-    this.#scroller.scrollTop += down;
-    this.#move([this.#timeAt(right), this.#timeAt(right + this.#canvas.clientWidth)]);
-  }
-
-  /**
    * A saved page has too few calls to add a range up, so there a selection zooms.
    * @param {number} start
    * @param {number} end
@@ -200,14 +152,14 @@ export class Timeline {
    */
   #select(start, end, isDone) {
     const inside = (/** @type {number} */ x) => Math.min(Math.max(x, 0), this.#canvas.clientWidth);
-    const [from, to] = [start, end].map((x) => Math.round(this.#timeAt(inside(x))));
+    const [from, to] = [start, end].map((x) => Math.round(this.#viewport.timeAt(inside(x))));
     /** @type {Extent} */
     const range = [Math.min(from, to), Math.max(from, to)];
     this.#scene.range = isDone ? undefined : range;
     this.#refresh();
     if (!isDone) return;
     this.#place.go(
-      this.#data.isServed ? { range: extentText(range) } : { time: this.#timeText(range) },
+      this.#data.isServed ? { range: extentText(range) } : { time: this.#viewport.textFor(range) },
     );
     this.update(this.#scene.matcher);
   }
@@ -219,9 +171,9 @@ export class Timeline {
   #markAt(x, y) {
     const top = y + this.#scroller.scrollTop;
     const [row] = rowsBetween(this.#scene.lanes, top, top);
-    const time = this.#timeAt(x);
+    const time = this.#viewport.timeAt(x);
     let nearest;
-    let least = this.#timeAt(x + HIT_PIXELS) - time;
+    let least = this.#viewport.timeAt(x + HIT_PIXELS) - time;
     for (const mark of (row && this.#scene.marks.get(rowKey(row))) ?? []) {
       const distance = Math.max(mark.start - time, time - mark.start - mark.duration, 0);
       if (distance < least) [nearest, least] = [mark, distance];
