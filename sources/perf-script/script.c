@@ -129,7 +129,7 @@ static bool is_cut_line(const script_source *source, xh_text text) {
   script_line line;
   parse_line(text, expects_frame(&source->shape), &line);
   if (line.kind == LINE_SAMPLE && !line.code.size)
-    return true;
+    return source->builder.levels.count > 0; // or its samples have no code at all
   while (line.branches.size)
     if (!take_branch(&line.branches, &(branch_text){0}))
       return true;

@@ -64,7 +64,6 @@ static int32_t pprof_open(void *state, const xh_feed *feed, xh_format *format) {
 
 static bool prepare(sample_context *context, const xh_feed *feed) {
   measures_choose(&context->measures, feed);
-  context->no_thread = feed->thread(feed, 0, 0);
   context->no_stack = xh_nameless_function(feed, 0, NULL);
   return locations_resolve(&context->locations, &context->tables, feed);
 }

@@ -83,8 +83,7 @@ static bool take_thread(decoding *self, uint64_t string) {
       process_id = thread_id;
       thread_id = strtoll(end + 1, &end, 10);
     }
-    thread =
-        *end ? self->context->no_thread : self->feed->thread(self->feed, process_id, thread_id);
+    thread = self->feed->thread(self->feed, *end ? 0 : process_id, *end ? 0 : thread_id);
     if (!xh_map_put(&self->decoder->threads, string, thread))
       return false;
   }
@@ -94,6 +93,7 @@ static bool take_thread(decoding *self, uint64_t string) {
 
 static bool take_tags(decoding *self) {
   const profile_tables *tables = &self->context->tables;
+  uint64_t thread_label = 0; // the empty string
   self->decoder->values.count = 0;
   for (size_t i = 0; i < self->message->n_tags; i++) {
     const Pprof__Tag *tag = self->message->tags[i];
@@ -104,13 +104,13 @@ static bool take_tags(decoding *self) {
                       .type = tag->text ? XH_VALUE_TEXT : XH_VALUE_SIGNED,
                       .name = string_at(tables, tag->key),
                       .text = tag->text ? string_at(tables, tag->text) : NULL};
-    bool is_thread = tag->text && strcmp(value.name, XH_PPROF_THREAD_LABEL) == 0;
-    if ((is_thread && !take_thread(self, tag->text)) ||
-        (self->feed->wanted & XH_FEED_VALUES && !XH_PUSH(self->decoder->values, value)))
+    if (strcmp(value.name, XH_PPROF_THREAD_LABEL) == 0)
+      thread_label = tag->text;
+    if (self->feed->wanted & XH_FEED_VALUES && !XH_PUSH(self->decoder->values, value))
       return xh_feed_no_memory(self->feed);
   }
   self->sample.values = XH_VIEW(self->decoder->values);
-  return true;
+  return take_thread(self, thread_label) || xh_feed_no_memory(self->feed);
 }
 
 static bool unpack(decoding *self, xh_text bytes) {
@@ -131,7 +131,7 @@ bool samples_decode(sample_decoder *decoder, const sample_context *context, cons
     if (next.number != FIELD_SAMPLE)
       continue;
     self.offset = offset_of(&decoder->part, &next);
-    self.sample = (xh_sample){.thread = context->no_thread};
+    self.sample = (xh_sample){0};
     if (!unpack(&self, next.contents) || !take_values(&self))
       return false;
     if (self.sample.weights.count == 0) {

@@ -11,7 +11,6 @@ typedef struct sample_context {
   measure_list measures;
   location_frames locations;
   uint32_t no_stack; /* the function of samples without locations */
-  uint32_t no_thread;
 } sample_context;
 
 /* Zero it. */

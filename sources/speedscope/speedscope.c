@@ -46,7 +46,7 @@ static form form_of(const document *file) {
   const profile *first = file->profiles.items;
   if (!first->is_evented)
     return AS_SAMPLES;
-  if (equals(file->exporter, "xhost"))
+  if (file->metric_sums || equals(file->exporter, "xhost"))
     return !file->metric_sums || equals(file->metric_sums, "calls") ? AS_CALL_TREE
                                                                     : AS_SAMPLED_TREE;
   return unit_kind(first) == BYTES ? AS_SAMPLED_TREE : AS_RECORDS;

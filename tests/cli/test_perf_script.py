@@ -126,6 +126,11 @@ def test_a_cut_sample_is_left_out(cut, kept):
     assert repairs(path) == {"stray_bytes": len(cut)}
 
 
+def test_samples_without_code_are_counted():
+    text = "\n".join(["tool 10 [000] 1.5: sched:sched_waking: comm=x pid=7"] * 3)
+    assert stacks("--strict", write("in", text)) == {"[unknown]": 3}
+
+
 @pytest.mark.parametrize("line, cause", [
     ("Warning: something else", "'Warning: something else' is no sample"),
     (" 0x10/0x20/P 0x30/zz", "'0x30/zz' is no branch"),

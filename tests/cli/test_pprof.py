@@ -52,6 +52,14 @@ def test_labels_are_values():
         800, 4096]
 
 
+def test_a_label_gives_the_thread():
+    profile = Pprof("cpu/count")
+    for weight, thread in enumerate(["4:5", "6:5"], 1):
+        profile.sample(["main"], weight, thread=thread)
+    assert stacks("--per-thread", save(profile)) == {"thread_4:5;main": 1, "thread_6:5;main": 2}
+    assert info(save(profile))["threads"] == 2
+
+
 def test_inlined_functions_are_frames_with_their_lines():
     profile = Pprof("cpu/nanoseconds")
     profile.sample([profile.location(("step", "a.go", 4), ("run", "a.go", 11))], 7)
