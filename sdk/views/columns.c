@@ -2,7 +2,6 @@
 #include <strings.h>
 #include <xhost/kit/names.h>
 #include <xhost/views/columns.h>
-#include <xhost/views/titles.h>
 #include <xhost/xhost.h>
 
 enum { MODULE_WIDTH = 18, LONGEST_FILE_NAME = 255 };
@@ -71,7 +70,7 @@ const char *xh_module_label(const xh_host *host, uint32_t function) {
   // A part of such a function may lie in any of them.
   if (!facts->module || xh_function_of(host, facts->base)->flags & XH_FUNCTION_IN_SEVERAL_MODULES)
     return NULL;
-  return xh_file_name(xh_symbols(host)->module(host, facts->module)->path).bytes;
+  return xh_symbols(host)->module(host, facts->module)->name;
 }
 
 bool xh_shows_modules(const xh_host *host) {

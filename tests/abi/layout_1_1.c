@@ -43,7 +43,6 @@ FIELD(xh_analysis_request, error, 32 + 6 * P, P);
 FIELD(xh_analysis_request, error_size, 32 + 7 * P, 4);
 FIELD(xh_analysis_request, reserved, 36 + 7 * P, 4);
 
-
 FIELD(xh_notice, level, 0, 4);
 FIELD(xh_notice, reserved, 4, 4);
 FIELD(xh_notice, text, 8, P);
