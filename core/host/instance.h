@@ -36,7 +36,6 @@ struct instance {
   void *state;       /* with its options stored */
   const host_options *options;
   claim_list *claims;
-  struct loader *loader;
 
   host_view view;
   uint32_t needs;

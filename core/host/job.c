@@ -53,8 +53,7 @@ static bool add_instance(struct job *job, const plan_step *step, failure *error)
                     .label = unique_label(job, step->label ? step->label : loaded->head.name),
                     .state = calloc(1, loaded->output_offset + sizeof(const char *)),
                     .options = &job->options,
-                    .claims = &job->claims,
-                    .loader = job->loader};
+                    .claims = &job->claims};
   if (!added.label || !added.state || !XH_PUSH(job->instances, added)) {
     free(added.state);
     return fail_memory(error);

@@ -74,7 +74,18 @@ static bool count_cut_runs(range_set *ranges, const xh_branch *branches, uint32_
                           (end == length || count_cut_run(ranges, &branches[end])));
 }
 
+static bool count_single_branches(range_set *ranges, const xh_sample *sample) {
+  XH_EACH (xh_branch, branch, sample->branches) {
+    if (!count_step(ranges, branch, NULL))
+      return false;
+  }
+  return true;
+}
+
 bool ranges_count_sample(range_set *ranges, const xh_sample *sample) {
+  xh_address place = {sample->address, sample->module, sample->flags};
+  if (sample->traits & XH_SAMPLE_SOME_BRANCHES)
+    return count_single_branches(ranges, sample) && count_place(ranges, XH_RANGES_ADDRESSES, place);
   if (!count_cut_runs(ranges, sample->branches.items, sample->branches.count))
     return false;
   const xh_branch *branches = sample->branches.items;
@@ -92,7 +103,6 @@ bool ranges_count_sample(range_set *ranges, const xh_sample *sample) {
     if (!count_step(ranges, branch, next))
       return false;
   }
-  xh_address place = {sample->address, sample->module, sample->flags};
   return count_place(ranges, XH_RANGES_ADDRESSES, place) &&
          (!newest || (count_place(ranges, XH_RANGES_LOOSE_ENDS, target_of(newest)) &&
                       count_place(ranges, XH_RANGES_LOOSE_ENDS, source_of(oldest))));

@@ -160,6 +160,8 @@ bool results_add_sampled_tree(struct results *results, uint32_t input, uint32_t 
     places[i].state =
         node->parent == XH_NONE ? (descent){.is_chosen = true} : places[node->parent].state;
     amount own = {metric == XH_NONE ? node->self : node->leaf_count, node->self};
+    if (places[i].keeps_own_samples)
+      measured_note_period(&results->measures[measure], own);
     is_added =
         place_samples(results, &results->measures[measure].stacks, &ready, own, &places[i], error);
   }

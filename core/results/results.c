@@ -28,6 +28,7 @@ void results_deinit(struct results *results) {
 bool results_add_stack(struct results *results, uint32_t measure, uint32_t thread,
                        const index_list *frames, amount added, failure *error) {
   stack_counts *stacks = &results->measures[measure].stacks;
+  measured_note_period(&results->measures[measure], added);
   thread = results_stack_thread(results, thread);
   uint32_t at = stack_counts_follow(stacks, thread, frames, error);
   if (at == XH_NONE)
@@ -44,8 +45,7 @@ static bool weigh(struct results *results, uint32_t measure, failure *error) {
   measured *own = &results->measures[measure];
   xh_metric *metric = &results->metrics.measures.items[measure];
   const struct figures *plain = &results->plain;
-  if (plain->wants & WANT_ANY_TREE && metric->flags & XH_METRIC_OF_PERIODS &&
-      stack_counts_are_uniform(&own->stacks))
+  if (plain->wants & WANT_ANY_TREE && metric->flags & XH_METRIC_OF_PERIODS && !own->periods_differ)
     metric->flags |= XH_METRIC_UNIFORM;
   bool is_filled = figures_init(&own->weighed, plain->wants, plain->contents, 1, error) &&
                    stack_counts_to_trees(&own->stacks, SUMS_OF_WEIGHTS, &own->weighed.trees, error);

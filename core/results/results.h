@@ -11,6 +11,8 @@
 
 typedef struct measured {
   stack_counts stacks;
+  uint64_t period; /* of the first samples */
+  bool periods_differ;
   struct figures weighed; /* filled in at the end */
 } measured;
 
@@ -31,6 +33,13 @@ void results_deinit(struct results *results);
 /* The thread under which the stacks of a measure keep this one's. */
 static inline uint32_t results_stack_thread(const struct results *results, uint32_t thread) {
   return results->plain.trees.is_per_thread ? thread : 0;
+}
+
+static inline void measured_note_period(measured *own, amount added) {
+  if (!own->period && added.count)
+    own->period = added.weight / added.count;
+  own->periods_differ |= xh_multiply_saturating(own->period, added.count) != added.weight ||
+                         (added.count && !own->period);
 }
 
 /* Adds samples that ended on a stack of at least one frame, outermost first. */

@@ -85,18 +85,6 @@ uint32_t stack_counts_follow(stack_counts *counts, uint32_t thread, const index_
   return at;
 }
 
-bool stack_counts_are_uniform(const stack_counts *counts) {
-  uint64_t period = 0;
-  for (size_t i = 0; i < counts->all.count; i++) {
-    amount self = counts->all.items[i].self;
-    if (!period && self.count)
-      period = self.weight / self.count;
-    if (xh_multiply_saturating(period, self.count) != self.weight || (self.count && !period))
-      return false;
-  }
-  return true;
-}
-
 typedef struct summed_path {
   amount total;
   uint32_t path;

@@ -40,9 +40,6 @@ static inline void amount_add(amount *total, amount added) {
   xh_add_to(&total->weight, added.weight);
 }
 
-/* Whether the weights are the counts times one number. */
-bool stack_counts_are_uniform(const stack_counts *counts);
-
 typedef enum sum_kind { SUMS_OF_SAMPLES, SUMS_OF_WEIGHTS } sum_kind;
 
 /* Adds all to the trees. No path may be added afterwards. */

@@ -12,12 +12,14 @@ OPTION = r"(?<![\w-])--([a-z][\w-]*\w)"
 # Other programs' options, and patterns of options.
 FOREIGN = {
     "autofdo": "gcov gcov_version out profile profiler use_lbr",
+    "bolt": "emit-relocs pa",
     "chrome": "chrome profiling-format",
     "cpuprofile": "cpu-prof",
     "ctf": "blocking-timeout subbuf-size trace-format",
     "diff": "fail",
     "folded": "format",
     "heatmap": "allow-stripped ba pa print-mappings",
+    "order": "section-ordering-file symbol-ordering-file",
     "perf-script": "buildid-mmap header no-inline show-lost-events show-mmap-events "
                    "show-task-events",
     "speedscope": "format",

@@ -75,9 +75,12 @@ def test_a_plugin_that_has_had_enough_still_finishes():
     assert 0 < seen < int(xhost(FAULTY, trace).stdout)
 
 
-@pytest.mark.parametrize("plugin", sorted((BUILD / "plugins").glob("*.so")), ids=lambda p: p.stem)
-def test_bundled_plugins_pass_the_check(plugin):
-    assert f"passed  {plugin.stem}" in xhost("--check-plugin", plugin).stdout
+# `view` serves until it is stopped.
+@pytest.mark.parametrize(
+    "name", sorted({path.stem for path in BUILD.glob("plugins/*.so")} - {"view"}))
+def test_bundled_plugins_pass_the_check(name):
+    options = ["--query", "SELECT * FROM calls"] if name == "sql" else []
+    assert f"passed  {name}" in xhost("--check-plugin", name, *options).stdout
 
 
 @pytest.mark.parametrize("fault, finding", [

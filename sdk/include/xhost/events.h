@@ -134,6 +134,8 @@ typedef struct xh_weight {
 #define XH_SAMPLE_HAS_CPU 0x1u
 /* Its outermost callers are unknown. The host puts it under a root that says so. */
 #define XH_SAMPLE_UNFINISHED 0x2u
+/* Only some kinds of branch were recorded, so the code between two did not run straight through. */
+#define XH_SAMPLE_SOME_BRANCHES 0x4u
 
 /* Plugins get the samples of one event: that of the first metric. */
 typedef struct xh_sample {

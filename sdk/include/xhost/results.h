@@ -87,7 +87,8 @@ typedef struct xh_node {
  * A run lies between two neighbours in a branch stack: from the older one's target to the newer
  * one's source. Branches into, inside and out of the kernel are passed over, so an interrupt does
  * not split a run; kernel code has runs of its own. A run that goes backwards or is longer than
- * XH_LONGEST_RUN is left out, and so is the branch that led to it. */
+ * XH_LONGEST_RUN is left out, and so is the branch that led to it. A sample with
+ * XH_SAMPLE_SOME_BRANCHES has no runs and no loose ends. */
 #define XH_RANGES_ADDRESSES 0u  /* sampled instruction pointers; `end` equals `start` */
 #define XH_RANGES_RUNS 1u       /* code run straight through, from `start` to `end` inclusive */
 #define XH_RANGES_BRANCHES 2u   /* taken branches from `start` to `end` */

@@ -1,0 +1,1 @@
+xhost_bundle_plugin(bolt bolt.c)

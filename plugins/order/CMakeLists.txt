@@ -1,0 +1,1 @@
+xhost_bundle_plugin(order order.c clusters.c)
