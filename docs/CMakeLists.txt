@@ -1,5 +1,18 @@
-file(GLOB pages CONFIGURE_DEPENDS *.md *.png)
-install(FILES ${pages} DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/xhost-trace)
+# Where they are installed, a link that leaves this folder leads nowhere, so it names its target.
+file(GLOB pages CONFIGURE_DEPENDS *.md)
+file(GLOB installed CONFIGURE_DEPENDS *.png)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
+foreach(page IN LISTS pages)
+  file(READ ${page} text)
+  string(REGEX REPLACE "\\[([^][]*)\\]\\(\\.\\./[a-z]+/([a-z-]+)/manual\\.scd\\)"
+    "\\1 (`man xhost-\\2`)" text "${text}")
+  string(REGEX REPLACE "\\[([^][]*)\\]\\(man/([a-z-]+)\\.scd\\)" "\\1 (`man xhost-\\2`)" text "${text}")
+  string(REGEX REPLACE "\\[([^][]*)\\]\\(\\.\\./([^)]*)\\)" "\\1 (`\\2` in the source)" text "${text}")
+  cmake_path(GET page FILENAME name)
+  file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/${name} "${text}")
+  list(APPEND installed ${CMAKE_CURRENT_BINARY_DIR}/${name})
+endforeach()
+install(FILES ${installed} DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/xhost-trace)
 
 find_program(XHOST_SCDOC scdoc)
 if(NOT XHOST_SCDOC OR CMAKE_CROSSCOMPILING)

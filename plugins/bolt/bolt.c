@@ -32,9 +32,8 @@ static int32_t finish(void *state, const xh_host *host) {
   if (!put_ranges(out, host, module, XH_RANGES_ADDRESSES))
     return xh_fail(host, "the addresses in %s are not known without its file; name that with -m",
                    xh_symbols(host)->module(host, module)->path);
-  xh_report(
-      host, XH_NOTE,
-      "there are no branch stacks, so BOLT must infer the branches; `perf record -b` has them");
+  xh_report(host, XH_NOTE,
+            "there are no branch stacks, so give perf2bolt -ba; `perf record -b` has them");
   return XH_OK;
 }
 

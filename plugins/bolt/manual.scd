@@ -16,7 +16,8 @@ recording. xhost reads it too.
 
 With branch stacks it has a line *B* for each taken branch and *F* for each run of code
 between two. Branches from or to another file are left out, and no branch is marked as
-mispredicted. Without branch stacks it has a line *S* for each sampled address.
+mispredicted. Without branch stacks it has a line *S* for each sampled address, and
+*perf2bolt* then needs *-ba*, or it finds nothing.
 
 # OPTIONS
 

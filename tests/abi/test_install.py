@@ -86,3 +86,10 @@ def test_the_short_name_is_left_to_x11(has_x11):
         env={**os.environ, "PATH": f"{Path('x11').resolve()}:{os.environ['PATH']}"})
     assert Path("to/bin/xhost-trace").exists()
     assert Path("to/bin/xhost").exists() == (not has_x11 and not Path("/usr/bin/xhost").exists())
+
+
+def test_links_in_the_installed_docs_lead_somewhere(prefix):
+    folder = prefix / "share/doc/xhost-trace"
+    targets = {target for page in folder.glob("*.md")
+               for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text())}
+    assert targets and all((folder / target).exists() for target in targets), targets
