@@ -29,8 +29,9 @@ static int32_t start(void *state, const xh_host *host, xh_subscription *subscrip
 
 static bool put_summary(xh_output *out, const xh_heat *heat) {
   xh_put_heat_heading(out, heat, "Working set");
+  bool done = xh_put_heat_coverage(out, heat);
   xh_put_char(out, '\n');
-  return xh_put_working_set_table(out, heat);
+  return done && xh_put_working_set_table(out, heat) && xh_put_heat_caption(out, heat);
 }
 
 static int32_t finish(void *state, const xh_host *host) {
@@ -38,12 +39,11 @@ static int32_t finish(void *state, const xh_host *host) {
   xh_output *out = xh_primary_output(host);
   xh_heat heat = {0};
   int32_t status = xh_heat_count_chosen(&heat, host, &self->settings);
-  if (status == XH_OK && !(self->format == TEXT  ? put_summary(out, &heat)
-                           : self->format == CSV ? xh_put_working_set_csv(out, &heat)
-                                                 : xh_put_working_set_svg(out, &heat, false)))
+  if (status == XH_OK &&
+      !(self->format == TEXT  ? put_summary(out, &heat)
+        : self->format == CSV ? xh_note_heat_coverage(&heat) && xh_put_working_set_csv(out, &heat)
+                              : xh_put_working_set_svg(out, &heat, false)))
     status = xh_out_of_memory(host);
-  if (status == XH_OK && self->format == CSV)
-    xh_note_granularity(&heat);
   xh_heat_deinit(&heat);
   return status;
 }

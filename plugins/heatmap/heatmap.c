@@ -76,12 +76,12 @@ static int32_t start(void *state, const xh_host *host, xh_subscription *subscrip
 }
 
 static bool put_result(xh_output *out, const heatmap *self, const xh_heat *heat) {
-  if (self->settings.follows_bolt || self->format == CSV)
-    xh_note_granularity(heat);
+  if ((self->settings.follows_bolt || self->format == CSV) && !xh_note_heat_coverage(heat))
+    return false;
   if (self->settings.follows_bolt)
     return put_bolt_files(self, heat);
   if (self->format == TEXT)
-    return put_text(out, self, heat);
+    return put_text(out, self, heat) && xh_put_heat_caption(out, heat);
   if (self->format == CSV) {
     put_sections_csv(out, heat);
     return true;

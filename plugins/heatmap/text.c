@@ -146,8 +146,9 @@ bool put_text(xh_output *out, const heatmap *self, const xh_heat *heat) {
                   .put_gap = put_gap};
   fit_to_output(&map, &its, self);
   xh_put_heat_heading(out, heat, "Code heatmap");
-  bool done = xh_heat_by_function(&its.functions, heat) && put_maps(&map, self) &&
-              put_sections_table(out, heat) && put_functions(out, heat, &its.functions);
+  bool done = xh_put_heat_coverage(out, heat) && xh_heat_by_function(&its.functions, heat) &&
+              put_maps(&map, self) && put_sections_table(out, heat) &&
+              put_functions(out, heat, &its.functions);
   free(map.blocks.items);
   xh_breakdown_deinit(&its.functions);
   return done;

@@ -121,7 +121,9 @@ double xh_put_caption_svg(xh_output *out, const xh_caption *caption, double x, d
   char before[64];
   snprintf(before, sizeof before, "<tspan x=\"%g\" dy=\"%d\">", x, ROW_HEIGHT);
   if (out)
-    xh_printf(out, "<text class=\"caption\" y=\"%g\" style=\"font:11px monospace\" fill=\"#555\">",
+    xh_printf(out,
+              "<style>@media(prefers-color-scheme:dark){text.caption{fill:#aab2bf}}</style>\n"
+              "<text class=\"caption\" y=\"%g\" style=\"font:11px monospace\" fill=\"#555\">",
               y);
   size_t rows = xh_put_caption_rows(out, caption, (size_t)(width / CHARACTER_WIDTH), xh_put_xml,
                                     before, " </tspan>");

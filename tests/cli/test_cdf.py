@@ -18,7 +18,7 @@ def cdf(binary, ranges, *options, **expected):
 
 
 def summary(text):
-    rows = (re.split(r"  +", line.strip()) for line in text.splitlines()[4:9])
+    rows = (re.split(r"  +", line.strip()) for line in text.splitlines()[5:10])
     return {share: figures for share, *figures in rows}
 
 
@@ -69,14 +69,14 @@ def test_the_plot_has_rising_curves_and_the_summary(app, ranges, curves):
     picture = cdf(app, ranges, "-f", "svg").stdout
     assert len(picture) < 30_000
     root = ElementTree.fromstring(picture)
-    paths = root.findall(f"{SVG}path[@fill='none']")
+    paths = root.findall(f".//{SVG}path[@fill='none']")
     assert len(paths) == curves
     for path in paths:
         points = [tuple(map(float, point.split())) for point in path.get("d")[1:].split("L")]
         xs, ys = map(list, zip(*points))
         assert xs == sorted(xs) and ys == sorted(ys, reverse=True)
         assert 0 < xs[0] and xs[-1] < int(root.get("width"))
-    shown = "|".join(text.text for text in root.iter(f"{SVG}text"))
+    shown = "|".join(text.text or "" for text in root.iter(f"{SVG}text"))
     for share, figures in summary(cdf(app, ranges).stdout).items():
         assert "|".join([share, *figures]) in shown
 

@@ -39,6 +39,13 @@ def expected_blocks(ranges, size=64):
     return counts
 
 
+def shown_text(output):
+    """The words of a text or a picture, with one space between them."""
+    if output.startswith("<svg"):
+        output = " ".join(ElementTree.fromstring(output).itertext())
+    return " ".join(output.split())
+
+
 def hover_texts(svg):
     """The lines of each cell's title, by its address."""
     titles = ElementTree.fromstring(svg).iterfind(f".//{SVG}rect/{SVG}title")

@@ -1,5 +1,6 @@
+#include "heat_coverage.h"
+
 #include <inttypes.h>
-#include <xhost/views/heat.h>
 #include <xhost/views/modules.h>
 #include <xhost/xhost.h>
 
@@ -59,38 +60,67 @@ static bool fit_to_window(const xh_heat_settings *settings, xh_range *range) {
          range->start <= settings->max_address;
 }
 
+// A branch stack, which always leaves loose ends, stands in for its sample's address. A text
+// profile lists runs and addresses that are separate evidence, so there both count.
+static bool has_stacks(const xh_heat *heat) { return ranges_of(heat, XH_RANGES_LOOSE_ENDS).count; }
+
+static xh_heat_basis basis_of(const xh_heat *heat) {
+  if (has_any(heat, XH_RANGES_FUNCTIONS))
+    return XH_HEAT_OF_CALLS;
+  if (has_stacks(heat) && heat->settings.ignores_branches)
+    return XH_HEAT_OF_SAMPLES;
+  return has_any(heat, XH_RANGES_RUNS) || has_any(heat, XH_RANGES_LOOSE_ENDS) ? XH_HEAT_OF_BRANCHES
+                                                                              : XH_HEAT_OF_SAMPLES;
+}
+
+static bool counts_kind(const xh_heat *heat, uint32_t kind) {
+  if (heat->basis == XH_HEAT_OF_CALLS)
+    return kind == XH_RANGES_FUNCTIONS;
+  if (!has_stacks(heat))
+    return kind == XH_RANGES_ADDRESSES || kind == XH_RANGES_RUNS;
+  if (heat->basis == XH_HEAT_OF_SAMPLES)
+    return kind == XH_RANGES_ADDRESSES;
+  return kind == XH_RANGES_RUNS || kind == XH_RANGES_LOOSE_ENDS;
+}
+
+static bool is_inside(const xh_heat *heat, const xh_range *code, const xh_range *range) {
+  bool is_stray = heat->settings.follows_bolt && range->module == 0 &&
+                  (range->end < code->start || range->start > code->end);
+  return range->module == heat->module || is_stray;
+}
+
+static bool is_sound(uint32_t kind, const xh_range *range) {
+  return kind != XH_RANGES_RUNS ||
+         (range->end - range->start <= LONGEST_RUN && !(range->flags & XH_RUN_IS_CUT));
+}
+
 static bool gather(xh_heat *heat, uint32_t kind) {
   xh_range code = code_of(heat);
   xh_array ranges = ranges_of(heat, kind);
   XH_EACH (xh_range, each, ranges) {
     xh_range range = *each;
-    bool is_stray = heat->settings.follows_bolt && range.module == 0 &&
-                    (range.end < code.start || range.start > code.end);
-    if (range.module != heat->module && !is_stray) {
+    if (!is_inside(heat, &code, each)) {
       if (kind == XH_RANGES_ADDRESSES || kind == XH_RANGES_FUNCTIONS)
-        heat->elsewhere = xh_add_saturating(heat->elsewhere, range.count);
-      continue;
-    }
-    bool is_sound = kind != XH_RANGES_RUNS ||
-                    (range.end - range.start <= LONGEST_RUN && !(range.flags & XH_RUN_IS_CUT));
-    if (is_sound && fit_to_window(&heat->settings, &range) && !XH_PUSH(heat->ranges, range))
+        xh_add_to(&heat->elsewhere, range.count);
+    } else if (is_sound(kind, each) && fit_to_window(&heat->settings, &range) &&
+               !XH_PUSH(heat->ranges, range)) {
       return false;
+    }
   }
   return true;
 }
 
-// A branch stack, which always leaves loose ends, stands in for its sample's address. A text
-// profile lists runs and addresses that are separate evidence, so there both count.
-static bool gather_samples(xh_heat *heat) {
-  bool has_runs = has_any(heat, XH_RANGES_RUNS);
-  if (!ranges_of(heat, XH_RANGES_LOOSE_ENDS).count) {
-    heat->basis = has_runs ? XH_HEAT_OF_BRANCHES : XH_HEAT_OF_SAMPLES;
-    return gather(heat, XH_RANGES_ADDRESSES) && gather(heat, XH_RANGES_RUNS);
+uint64_t xh_heat_outside_window(const xh_heat *heat) {
+  xh_range code = code_of(heat);
+  uint64_t size = heat->settings.block_size, whole = 0;
+  for (uint32_t kind = 0; kind <= XH_RANGES_FUNCTIONS; kind++) {
+    xh_array ranges = counts_kind(heat, kind) ? ranges_of(heat, kind) : (xh_array){0};
+    XH_EACH (xh_range, range, ranges)
+      if (is_inside(heat, &code, range) && is_sound(kind, range) && range->start <= range->end)
+        xh_add_to(&whole, xh_multiply_saturating(range->count,
+                                                 range->end / size - range->start / size + 1));
   }
-  if (heat->settings.ignores_branches || !(has_runs || has_any(heat, XH_RANGES_LOOSE_ENDS)))
-    return gather(heat, XH_RANGES_ADDRESSES);
-  heat->basis = XH_HEAT_OF_BRANCHES;
-  return gather(heat, XH_RANGES_RUNS) && gather(heat, XH_RANGES_LOOSE_ENDS);
+  return whole - xh_least(whole, heat->total);
 }
 
 static bool add_up(xh_heat *heat) {
@@ -139,13 +169,13 @@ int32_t xh_heat_count(xh_heat *heat, const xh_host *host, uint32_t module,
   if (settings)
     heat->settings = *settings;
   fill_in_defaults(heat);
-  bool has_calls = has_any(heat, XH_RANGES_FUNCTIONS);
-  if (has_calls && (has_any(heat, XH_RANGES_ADDRESSES) || has_any(heat, XH_RANGES_RUNS)))
+  heat->basis = basis_of(heat);
+  if (heat->basis == XH_HEAT_OF_CALLS &&
+      (has_any(heat, XH_RANGES_ADDRESSES) || has_any(heat, XH_RANGES_RUNS)))
     return xh_fail(host, "calls and samples cannot be added up; give only traces or only samples");
-  if (has_calls)
-    heat->basis = XH_HEAT_OF_CALLS;
-  if (!(has_calls ? gather(heat, XH_RANGES_FUNCTIONS) : gather_samples(heat)))
-    return xh_out_of_memory(host);
+  for (uint32_t kind = 0; kind <= XH_RANGES_FUNCTIONS; kind++)
+    if (counts_kind(heat, kind) && !gather(heat, kind))
+      return xh_out_of_memory(host);
   return count_blocks(heat);
 }
 
@@ -163,49 +193,13 @@ static int32_t explain_emptiness(const xh_heat *heat) {
                  path, code.start, code.end);
 }
 
-static uint64_t total_of(const xh_heat *heat, uint32_t kind) {
-  uint64_t total = 0;
-  xh_array ranges = ranges_of(heat, kind);
-  XH_EACH (xh_range, range, ranges)
-    total = xh_add_saturating(total, range->count);
-  return total;
-}
-
-static bool has_lengths(const xh_heat *heat) {
-  for (size_t i = 0; i < heat->ranges.count; i++)
-    if (heat->ranges.items[i].end > heat->ranges.items[i].start)
-      return true;
-  return false;
-}
-
-static void warn_of_gaps(const xh_heat *heat) {
-  const char *path = module_of(heat)->path;
-  if (heat->ranges.items[0].flags & XH_ADDRESS_FILE_OFFSET)
-    xh_report(heat->host, XH_WARNING,
-              "%s is not at hand, so addresses are offsets into it and have no names; give it "
-              "with -m",
-              path);
-  if (heat->basis == XH_HEAT_OF_CALLS && !has_lengths(heat))
-    xh_report(heat->host, XH_WARNING,
-              "%s gives no function sizes, so only first bytes count; give the unstripped binary "
-              "with -m",
-              path);
-  uint64_t stacks = total_of(heat, XH_RANGES_LOOSE_ENDS) / 2;
-  uint64_t samples = total_of(heat, XH_RANGES_ADDRESSES);
-  if (heat->basis == XH_HEAT_OF_BRANCHES && stacks && stacks < samples - samples / 10)
-    xh_report(heat->host, XH_WARNING,
-              "only the %s of %s samples that have user branches count; --ignore-branches "
-              "counts all",
-              xh_count_label(stacks).text, xh_count_label(samples).text);
-}
-
 int32_t xh_heat_count_chosen(xh_heat *heat, const xh_host *host, const xh_heat_settings *settings) {
   uint32_t module = xh_choose_module(host);
   if (!module || xh_heat_count(heat, host, module, settings) != XH_OK)
     return XH_FAILED;
   if (!heat->total)
     return explain_emptiness(heat);
-  warn_of_gaps(heat);
+  xh_warn_of_heat_gaps(heat);
   return XH_OK;
 }
 

@@ -1,19 +1,38 @@
 /* What the heatmap and the working-set plot have in common. All that is not data is drawn in the
  * current text colour, so a picture suits a light page and a dark one. */
-#ifndef DRAFT_HEAT_CANVAS_H
-#define DRAFT_HEAT_CANVAS_H
+#ifndef HEAT_CANVAS_H
+#define HEAT_CANVAS_H
 
-#include <xhost/views/heat.h>
+#include "heat_coverage.h"
 
-enum { CANVAS_WIDTH = 1200, CANVAS_MARGIN = 20, CANVAS_TOP = 76 };
+enum { CANVAS_WIDTH = 1200, CANVAS_MARGIN = 20, CANVAS_LINE = 18 };
 
 #define CANVAS_MONOSPACE                                                                           \
   "font-family=\"DejaVu Sans Mono,Menlo,Consolas,monospace\" font-size=\"11\""
 
-/* Opens the svg element, and fills the space above CANVAS_TOP with "TITLE of BINARY" and a line on
- * what was counted. */
-void xh_open_heat_canvas(xh_output *out, const xh_heat *heat, const char *title, unsigned height,
-                         bool is_embedded);
+/* A picture is drawn from the top down, in memory, since its height comes first in the file. */
+typedef struct heat_canvas {
+  xh_buffer buffer;
+  xh_output *out;
+  unsigned height; /* so far */
+  bool has_failed;
+} heat_canvas;
+
+void xh_heat_canvas_init(heat_canvas *canvas);
+/* Writes the svg element, and frees the canvas. False if memory ran out at any point. */
+bool xh_heat_canvas_finish(heat_canvas *canvas, xh_output *out, const char *title,
+                           bool is_embedded);
+
+/* Each of these adds a part below the last. */
+
+/* "TITLE of BINARY" with the address window, what was counted, and what was not. */
+void xh_draw_heat_heading(heat_canvas *canvas, const xh_heat *heat, const char *title);
+void xh_draw_caption(heat_canvas *canvas, const xh_caption *caption);
+void xh_draw_heat_caption(heat_canvas *canvas, const xh_heat *heat);
+/* Opens a text element, for the caller to fill and close. */
+void xh_open_canvas_line(heat_canvas *canvas, unsigned height, const char *attributes);
+/* Opens a g element whose top is at y = 0, for the caller to fill and close. */
+void xh_open_canvas_panel(heat_canvas *canvas, unsigned height);
 
 /* As xh_put_fitted, escaped for XML. */
 void xh_put_fitted_xml(xh_output *out, const char *name, size_t width);

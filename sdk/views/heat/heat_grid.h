@@ -1,6 +1,6 @@
 /* Where the heatmap picture puts each block. */
-#ifndef DRAFT_HEAT_GRID_H
-#define DRAFT_HEAT_GRID_H
+#ifndef HEAT_GRID_H
+#define HEAT_GRID_H
 
 #include <xhost/views/heat.h>
 

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <xhost/kit/units.h>
 
-enum { GRID_LEFT = 136, GRID_TOP = CANVAS_TOP + 46, CALLOUT_LEFT = GRID_WIDTH + 20 };
+enum { GRID_LEFT = 136, GRID_TOP = 50, CALLOUT_LEFT = GRID_WIDTH + 20 };
 enum { LINE_HEIGHT = 18, BADGE_RADIUS = 7 };
 enum { MOST_CALLOUTS = 15, MOST_SECTIONS = 6, NAMES_PER_CELL = 3 };
 enum { HOVER_WIDTH = 72, CALLOUT_WIDTH = 40, SECTION_WIDTH = 24, LONGEST_NAME = 400 };
@@ -64,7 +64,7 @@ static void put_function(const drawing *state, xh_part_total entry, size_t width
 
 static void put_legend(const drawing *state) {
   xh_output *out = state->out;
-  xh_printf(out, "<g transform=\"translate(0 %u)\" font-size=\"12\">", CANVAS_TOP - 4);
+  xh_put(out, "<g font-size=\"12\">");
   xh_printf(out, "<text x=\"%u\" y=\"11\">%s per %s</text>\n", CANVAS_MARGIN,
             xh_heat_unit(state->heat), xh_size_label(state->grid.cell_size).text);
   size_t x = GRID_LEFT + 24;
@@ -267,7 +267,8 @@ static void put_sections(const drawing *state, unsigned y) {
   }
 }
 
-static void draw(drawing *state, bool is_embedded) {
+static void draw(drawing *state, heat_canvas *canvas) {
+  state->out = canvas->out;
   state->scale = xh_heat_scale_of(&state->grid.cells, false);
   state->callout_count =
       xh_hottest_parts(&state->functions, 0, UINT64_MAX, state->callouts, MOST_CALLOUTS);
@@ -277,8 +278,7 @@ static void draw(drawing *state, bool is_embedded) {
   unsigned map_height = state->grid.height + (unsigned)state->section_count * LINE_HEIGHT + 12;
   unsigned body = map_height > callouts_height ? map_height : callouts_height;
 
-  xh_open_heat_canvas(state->out, state->heat, "Code heatmap", GRID_TOP + body + CANVAS_MARGIN,
-                      is_embedded);
+  xh_open_canvas_panel(canvas, GRID_TOP + body);
   put_legend(state);
   xh_printf(state->out, "<g transform=\"translate(%u %u)\">\n", GRID_LEFT, GRID_TOP);
   put_rulers(state);
@@ -288,16 +288,23 @@ static void draw(drawing *state, bool is_embedded) {
   put_badges(state);
   put_callouts(state);
   put_sections(state, state->grid.height + 26);
-  xh_put(state->out, "</g>\n</svg>\n");
+  xh_put(state->out, "</g></g>\n");
 }
 
 bool xh_put_heat_svg(xh_output *out, const xh_heat *heat, const xh_heat_picture *picture) {
-  drawing state = {.out = out, .heat = heat};
-  bool is_ready =
+  drawing state = {.heat = heat};
+  bool done =
       xh_heat_grid_init(&state.grid, heat, picture) && xh_heat_by_function(&state.functions, heat);
-  if (is_ready)
-    draw(&state, picture->is_embedded);
+  if (done) {
+    heat_canvas canvas;
+    xh_heat_canvas_init(&canvas);
+    xh_draw_heat_heading(&canvas, heat, "Code heatmap");
+    if (!picture->is_embedded)
+      xh_draw_heat_caption(&canvas, heat);
+    draw(&state, &canvas);
+    done = xh_heat_canvas_finish(&canvas, out, "Code heatmap", picture->is_embedded);
+  }
   xh_heat_grid_deinit(&state.grid);
   xh_breakdown_deinit(&state.functions);
-  return is_ready;
+  return done;
 }

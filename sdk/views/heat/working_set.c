@@ -7,7 +7,7 @@
 
 enum { LINES, SMALL_PAGES, HUGE_PAGES, CURVE_COUNT };
 enum { SHARE_COUNT = 5 };
-enum { PLOT_LEFT = 64, PLOT_WIDTH = 666, PLOT_TOP = CANVAS_TOP + 8, PLOT_HEIGHT = 360 };
+enum { PLOT_LEFT = 64, PLOT_WIDTH = 666, PLOT_TOP = 8, PLOT_HEIGHT = 360 };
 enum { PLOT_BOTTOM = PLOT_TOP + PLOT_HEIGHT, TABLE_LEFT = 766, TABLE_ROW = 28 };
 
 static const struct grain {
@@ -187,10 +187,16 @@ bool xh_put_working_set_svg(xh_output *out, const xh_heat *heat, bool is_embedde
   working_set set = {0};
   bool done = measure(&set, heat);
   if (done) {
-    xh_open_heat_canvas(out, heat, "Working set", PLOT_BOTTOM + 60, is_embedded);
-    put_plot(out, &set, heat);
-    put_drawn_table(out, &set, heat);
-    xh_put(out, "</svg>\n");
+    heat_canvas canvas;
+    xh_heat_canvas_init(&canvas);
+    xh_draw_heat_heading(&canvas, heat, "Working set");
+    if (!is_embedded)
+      xh_draw_heat_caption(&canvas, heat);
+    xh_open_canvas_panel(&canvas, PLOT_BOTTOM + 42);
+    put_plot(canvas.out, &set, heat);
+    put_drawn_table(canvas.out, &set, heat);
+    xh_put(canvas.out, "</g>\n");
+    done = xh_heat_canvas_finish(&canvas, out, "Working set", is_embedded);
   }
   forget(&set);
   return done;

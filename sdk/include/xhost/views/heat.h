@@ -82,10 +82,20 @@ const char *xh_heat_function_name(const xh_heat *heat, const xh_part *function);
 const char *xh_heat_subject(const xh_heat *heat);
 const char *xh_heat_unit(const xh_heat *heat);
 void xh_put_heat_basis(xh_output *out, const xh_heat *heat);
-/* Two lines of plain text: "TITLE of BINARY", and what was counted. */
+/* Two lines of plain text: "TITLE of BINARY" with the address window, and what was counted. */
 void xh_put_heat_heading(xh_output *out, const xh_heat *heat, const char *title);
 /* For formats with no room for that: a note on standard error if whole functions were counted. */
 void xh_note_granularity(const xh_heat *heat);
+
+/* Each of these that returns bool is false when memory runs out. */
+
+/* Lines of plain text to follow the heading: how much has no symbol, and how much is left out. */
+bool xh_put_heat_coverage(xh_output *out, const xh_heat *heat);
+/* For formats with no room for that: notes on standard error, unless nothing is amiss. */
+bool xh_note_heat_coverage(const xh_heat *heat);
+/* The caption of <xhost/views/caption.h> as a paragraph of plain text. A picture that is not
+ * embedded has it by itself. */
+bool xh_put_heat_caption(xh_output *out, const xh_heat *heat);
 
 /* The highest count of each level, in equal ratios up to the highest count of all. */
 typedef struct xh_heat_scale {
