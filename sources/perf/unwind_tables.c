@@ -1,5 +1,6 @@
 #include "perf/unwind_tables.h"
 
+#include "perf/unwind_screen.h"
 #include "perf/unwind_stubs.h"
 
 #include <fcntl.h>
@@ -31,7 +32,7 @@ static Elf *open_elf(const char *path) {
   int descriptor = path ? open(path, O_RDONLY | O_CLOEXEC) : -1;
   if (descriptor < 0)
     return NULL;
-  Elf *elf = elf_begin(descriptor, ELF_C_READ_MMAP, NULL);
+  Elf *elf = elf_begin(descriptor, ELF_C_READ_MMAP_PRIVATE, NULL);
   // A recording can name more files than a process may keep open.
   if (elf && elf_cntl(elf, ELF_C_FDREAD) != 0) {
     elf_end(elf);
@@ -41,18 +42,23 @@ static Elf *open_elf(const char *path) {
   return elf;
 }
 
-static bool has_debug_frame(Elf *elf) {
+static Elf_Scn *find_section(Elf *elf, const char *wanted) {
   size_t names;
   if (!elf || elf_getshdrstrndx(elf, &names) != 0)
-    return false;
+    return NULL;
   for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
     GElf_Shdr header;
     const char *name =
         gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
-    if (name && (strcmp(name, ".debug_frame") == 0 || strcmp(name, ".zdebug_frame") == 0))
-      return true;
+    if (name && strcmp(name, wanted) == 0)
+      return section;
   }
-  return false;
+  return NULL;
+}
+
+static Elf_Scn *find_debug_frame(Elf *elf) {
+  Elf_Scn *section = find_section(elf, ".debug_frame");
+  return section ? section : find_section(elf, ".zdebug_frame");
 }
 
 // libdw unpacks all debug sections of a file at once, so it is asked only for one that has this.
@@ -61,11 +67,32 @@ static Dwarf_CFI *debug_frame_of(module_tables *tables, const xh_feed *feed) {
     return tables->debug_frame;
   tables->has_sought_debug_frame = true;
   Elf *holder = tables->code;
-  if (!has_debug_frame(holder))
+  if (!find_debug_frame(holder))
     holder = tables->debug = open_elf(feed->module_file(feed, tables->module, XH_FILE_DEBUG));
-  if (has_debug_frame(holder) && (tables->dwarf = dwarf_begin_elf(holder, DWARF_C_READ, NULL)))
-    tables->debug_frame = dwarf_getcfi(tables->dwarf);
-  return tables->debug_frame;
+  Elf_Scn *section = find_debug_frame(holder);
+  if (!section || !(tables->dwarf = dwarf_begin_elf(holder, DWARF_C_READ, NULL)))
+    return NULL;
+  screen_unwind_table(holder, elf_getdata(section, NULL), false);
+  return tables->debug_frame = dwarf_getcfi(tables->dwarf);
+}
+
+// In a file without sections, libdw follows the pointer that opens the table's index.
+static void screen_eh_frame(Elf *elf) {
+  Elf_Scn *section = find_section(elf, ".eh_frame");
+  screen_unwind_table(elf, elf_rawdata(section, NULL), true);
+  enum { POINTER_OFFSET = 4, POINTER_END = 8 };
+  size_t size = 0;
+  char *bytes = elf_rawfile(elf, &size);
+  GElf_Phdr index;
+  for (int i = 0; !section && size >= POINTER_END && gelf_getphdr(elf, i, &index); i++) {
+    if (index.p_type != PT_GNU_EH_FRAME || index.p_offset > size - POINTER_END)
+      continue;
+    uint64_t at = index.p_offset + POINTER_OFFSET;
+    at += (uint64_t)(int32_t)load_u32(bytes + at, bytes[EI_DATA] == ELFDATA2MSB);
+    if (at < size)
+      screen_unwind_table(elf, &(Elf_Data){.d_buf = bytes + at, .d_size = size - at}, true);
+    return;
+  }
 }
 
 static module_tables *tables_of(unwind_tables *all, const xh_feed *feed, uint32_t module) {
@@ -80,6 +107,7 @@ static module_tables *tables_of(unwind_tables *all, const xh_feed *feed, uint32_
   GElf_Ehdr header;
   if (tables->code && gelf_getehdr(tables->code, &header)) {
     tables->elf_machine = header.e_machine;
+    screen_eh_frame(tables->code);
     tables->eh_frame = dwarf_getcfi_elf(tables->code);
     stub_places_init(&tables->stubs, tables->code);
   }

@@ -85,8 +85,6 @@ static stack_end walk_stack(walk *its, address_list *chain) {
     if (can_follow_rule(state, rule)) {
       if ((end = step_by_rule(state, rule, was_interrupted)) != END_REACHED)
         return end;
-      if (!state->registers[state->machine->program_counter]) // so some runtimes mark the end
-        return END_REACHED;
       guessed = NULL;
     } else if (rule->kind == RULE_OUTERMOST ||
                (rule->kind == RULE_ENTRY_POINT && has_no_frame(state))) {

@@ -48,7 +48,7 @@ def test_new_mappings_hide_just_what_they_overlap(seed):
             known = models[process].get(page)
             wanted.append(f"{known[0]}+:{known[1] * PAGE + within:x}" if known
                           else f"-:{OUTSIDE + page * PAGE + within:x}")
-    assert places(recording.write()) == wanted
+    assert places("--symfs", ".", recording.write()) == wanted  # not this machine's JIT maps
 
 
 def test_a_build_id_in_the_mapping_finds_a_renamed_binary():

@@ -163,6 +163,22 @@ def test_damaged_tables_lose_no_sample(name):
         assert sum(folded(path).values()) == 450
 
 
+def test_an_absurd_register_in_a_table_costs_only_its_functions_stacks():
+    binary, machine, copies = probe("x86_64")
+    wanted = folded(record_copies(binary, machine, copies).write())
+    contents = binary.path.read_bytes()
+    start = contents.index(b"\x01zR\0") - 8
+    # An entry has its function's size, the length of its extra data, and then its instructions.
+    at = contents.index(struct.pack("<IB", binary.functions["saves"].size, 0), start) + 5
+    undefined_register = b"\x07\xff\x7f"
+    binary.path = write("damaged", contents[:at] + undefined_register + contents[at + 3:])
+    binary.path = binary.path.resolve()
+    stacks = folded(record_copies(binary, machine, copies).write())
+    others = {stack: count for stack, count in wanted.items() if "saves" not in stack}
+    assert others.items() <= stacks.items()
+    assert "frame pointers stood in" in xhost("tree", "perf.data").stderr
+
+
 def test_a_file_that_ends_inside_a_copy():
     recording = record_copies(*probe("x86_64"))
     contents = recording.write().read_bytes()

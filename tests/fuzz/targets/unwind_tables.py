@@ -3,14 +3,17 @@ from pathlib import Path
 
 from stack_copies import PROBES, probe, record_copies
 
-COMMANDS = [f"flame -f folded {name}.data" for name in PROBES]
+# With --strict they succeed only if the tables are used.
+COMMANDS = [f"flame -f folded --strict -m input {name}.data" for name in PROBES]
 
 
 def seeds():
     made = []
     for name in PROBES:
         binary, machine, copies = probe(name)
-        made.append(binary.path.read_bytes())
-        binary.path, binary.build_id = Path("input").resolve(), ""
+        contents = binary.path.read_bytes()
+        # Its size chooses the command.
+        made.append(contents + bytes((len(made) - len(contents)) % len(COMMANDS)))
+        binary.path, binary.build_id = Path("/input"), ""
         record_copies(binary, machine, copies[::8]).write(f"{name}.data")
     return made
