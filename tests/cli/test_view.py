@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
+from fdr import EXTENTS, Writer
 from harness import DATA, account, write, xhost
 from named import Program, from_calls, recursion, request
 from pages import (DEMO_TRACE, SMALL, embedded_data, in_groups, sampled_server, two_threads,
@@ -179,6 +180,17 @@ def test_a_report_estimates_the_tail_of_many_calls():
     for tail in data["studies"][0]["tails"]:
         assert tail["compared"][0] < tail["compared"][1] == 8000
         assert leading_cause(tail, data["names"]) == ["cache_lookup", "rehash"]
+
+
+def test_an_estimate_names_the_percentile_at_which_its_tail_begins():
+    writer = Writer()
+    callees = (writer.function(ENTRY, 2, 0) + writer.function(EXIT, 2, 0)) * 99
+    body = writer.preamble(Record(ENTRY, 1, 1)) + b"".join(
+        writer.function(ENTRY, 1, 0) + callees + writer.function(EXIT, 1, duration)
+        for duration in range(10_000))
+    trace = write("trace.xray", writer.header() + writer.metadata(EXTENTS, "Q", len(body)) + body)
+    tail, *_ = embedded_data(xhost("report", trace).stdout)["studies"][0]["tails"]
+    assert 9900 < tail["threshold"] == round(100 * tail["percentile"])
 
 
 def test_a_call_has_its_arguments_and_pickers_read_again():

@@ -46,8 +46,8 @@ static bool enter(struct replay *replay, xh_store_place place, const xh_store_ro
                .kind = flags & XH_CALL_TAIL_EXIT ? XH_RECORD_TAIL_EXIT : XH_RECORD_EXIT,
                .flags = (uint8_t)(flags & (XH_CALL_UNWOUND | XH_CALL_PARTIAL))}};
   replay->calls_left--;
-  return find_callees(replay, place) && XH_PUSH(replay->stack, call) && XH_PUSH(replay->records, entry) &&
-         (!entry.detail || deliver(replay, &detail));
+  return find_callees(replay, place) && XH_PUSH(replay->stack, call) &&
+         XH_PUSH(replay->records, entry) && (!entry.detail || deliver(replay, &detail));
 }
 
 bool xh_page_replay(struct replay *replay, xh_store_place place) {

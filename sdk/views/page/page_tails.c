@@ -94,13 +94,33 @@ static bool put_findings(xh_output *out, xh_page *page, const xh_tail_findings *
   return is_made;
 }
 
-static bool put_tail(xh_output *out, xh_page *page, xh_tail *tail, double percentile,
-                     unsigned thousandths, uint64_t of_calls) {
-  const xh_tail_findings *findings = xh_tail_explain(tail, percentile, false);
+// Where the tail begins.
+struct percentiles {
+  double of_replayed;
+  double of_all;
+};
+
+// The budget may allow fewer slow calls than were wanted, and then the tail begins higher up.
+static struct percentiles percentiles_for(const struct study *study, unsigned thousandths,
+                                          size_t replayed, size_t slow_count) {
+  struct percentiles percentiles = {thousandths / 10.0, thousandths / 10.0};
+  if (!study->drawn_mask)
+    return percentiles;
+  uint64_t wanted = calls_in_tail(study, thousandths);
+  double slow = (double)xh_least(slow_count, wanted);
+  percentiles.of_replayed = 100 * (1 - (slow - 0.5) / (double)replayed);
+  if (slow_count < wanted)
+    percentiles.of_all = 100 * (1 - slow / (double)study->outermost_count);
+  return percentiles;
+}
+
+static bool put_tail(xh_output *out, xh_page *page, xh_tail *tail, struct percentiles percentiles,
+                     uint64_t of_calls) {
+  const xh_tail_findings *findings = xh_tail_explain(tail, percentiles.of_replayed, false);
   if (!checked(page, findings))
     return false;
   const uint64_t figures[] = {findings->calls, of_calls};
-  xh_printf(out, "{\"percentile\":%g,\"compared\":[", thousandths / 10.0);
+  xh_printf(out, "{\"percentile\":%.12g,\"compared\":[", percentiles.of_all);
   xh_put_numbers(out, figures, 2);
   xh_printf(out, "],\"isRecursive\":%s,\"threshold\":", findings->nested_calls ? "true" : "false");
   xh_put_unsigned(out, findings->ranking.threshold);
@@ -128,11 +148,9 @@ static bool explain(xh_output *out, struct replay *replay, const struct study *s
   is_made = is_made && (!is_whole || xh_page_end_replay(replay));
   xh_put(out, is_whole ? "[" : "null");
   for (size_t i = 0; is_made && is_whole && i < tails; i++) {
-    double slow = (double)xh_least(slow_count, calls_in_tail(study, thousandths[i]));
-    double percentile =
-        study->drawn_mask ? 100 * (1 - (slow - 0.5) / (double)calls.count) : thousandths[i] / 10.0;
     xh_put(out, i ? "," : "");
-    is_made = put_tail(out, replay->page, replay->tails[i], percentile, thousandths[i], count);
+    is_made = put_tail(out, replay->page, replay->tails[i],
+                       percentiles_for(study, thousandths[i], calls.count, slow_count), count);
   }
   xh_put(out, is_whole ? "]" : "");
   free(calls.items);

@@ -102,16 +102,15 @@ export class Painter {
     }
     this.#paintOverview(ruler, scene, width);
     context.translate(0, -scrollTop);
-    for (const lane of lanesBetween(scene.lanes, scrollTop, scrollTop + height))
-      this.#paintHeading(context, lane, width);
     for (const row of rowsBetween(scene.lanes, scrollTop, scrollTop + height)) {
       const marks = scene.marks.get(rowKey(row)) ?? [];
       const visible = marks.filter((mark) => mark.to >= from && mark.from <= to);
       this.#paintRow(context, visible, row.top, xOf, scene.matcher);
     }
     this.#outlineCall(context, scene, xOf);
-    context.translate(0, scrollTop);
-    if (scene.range) this.#paintRange(ruler, context, scene.range.map(xOf));
+    if (scene.range) this.#paintRange(ruler, context, scene.range.map(xOf), scrollTop);
+    for (const lane of lanesBetween(scene.lanes, scrollTop, scrollTop + height))
+      this.#paintHeading(context, lane, width);
   }
 
   /**
@@ -218,15 +217,16 @@ export class Painter {
    * @param {CanvasRenderingContext2D} ruler
    * @param {CanvasRenderingContext2D} context
    * @param {number[]} edges
+   * @param {number} top
    */
-  #paintRange(ruler, context, [left, right]) {
+  #paintRange(ruler, context, [left, right], top) {
     const { clientWidth: width, clientHeight: height } = this.#canvas;
     context.globalAlpha = 0.6;
-    this.#fill(context, "ink-card").fillRect(0, 0, Math.max(left, 0), height);
-    context.fillRect(right, 0, width, height);
+    this.#fill(context, "ink-card").fillRect(0, top, Math.max(left, 0), height);
+    context.fillRect(right, top, width, height);
     context.globalAlpha = 1;
     for (const x of [left, right])
-      this.#fill(context, "ink-accent").fillRect(x - 0.5, 0, 1, height);
+      this.#fill(context, "ink-accent").fillRect(x - 0.5, top, 1, height);
     ruler.globalAlpha = 0.25;
     this.#fill(ruler, "ink-accent").fillRect(left, 7, Math.max(right - left, 1), height);
     ruler.globalAlpha = 1;

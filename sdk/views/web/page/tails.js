@@ -76,14 +76,12 @@ function describeTail(unit, names, tail) {
     ...causeItems(unit, names, tail.offCpu, "; this is time off the CPU"),
   ];
   if (!items.length) return [];
+  const decimals = Math.max(0, 1 - Math.floor(Math.log10(100 - percentile)));
+  const rounded = Number(percentile.toFixed(decimals));
   const which = tail.isRecursive ? " of the outermost calls" : "";
   const [calls, all] = compared.map(countText);
   return [
-    html(
-      "p",
-      {},
-      `From p${percentile}${which} on (${timeText(unit, threshold)}), the extra time is:`,
-    ),
+    html("p", {}, `From p${rounded}${which} on (${timeText(unit, threshold)}), the extra time is:`),
     html("ul", { class: "causes" }, ...items),
     ...marks.map((mark) => html("p", {}, "Slow calls stand out by ", html("b", {}, mark), ".")),
     ...(doubt ? [note(`But ${doubt}.`)] : []),
