@@ -126,6 +126,12 @@ static void add_places(sample_batch *batch, translator *addresses, const taken_s
     add_calls(batch, addresses, fields->branches, user);
 }
 
+static uint32_t traits_of(const taken_sample *sample) {
+  return (sample->event->fields & SAMPLE_CPU ? XH_SAMPLE_HAS_CPU : 0) |
+         (sample->end == END_REACHED ? 0 : XH_SAMPLE_UNFINISHED) |
+         (has_only_some_branches(sample->event) ? XH_SAMPLE_SOME_BRANCHES : 0);
+}
+
 bool batch_add(sample_batch *batch, machine *state, const taken_sample *sample) {
   if (!make_room(batch, sample))
     return false;
@@ -154,8 +160,7 @@ bool batch_add(sample_batch *batch, machine *state, const taken_sample *sample) 
       .flags = top.flags,
       .thread = machine_host_thread(state, sample->task),
       .cpu = fields->cpu,
-      .traits = (sample->event->fields & SAMPLE_CPU ? XH_SAMPLE_HAS_CPU : 0) |
-                (sample->end == END_REACHED ? 0 : XH_SAMPLE_UNFINISHED),
+      .traits = traits_of(sample),
       .command = sample->command,
       .weights = xh_array_of(NULL, sample->weights.count, sizeof(xh_weight)),
       .chain = xh_array_of(NULL, batch->frames.count - first_frame, sizeof(xh_address)),

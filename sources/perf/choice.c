@@ -198,5 +198,9 @@ bool explain_choice(event_table *events, const char *other_metric) {
   if (first)
     tell_user(events, first, &text);
   xh_buffer_deinit(&text);
+  if (first && has_only_some_branches(first))
+    events->feed->report(events->feed, XH_NOTE, XH_NO_PLACE,
+                         "only some kinds of branches were recorded, so they give no runs of code; "
+                         "for those, record with -b or -j any,u");
   return true;
 }

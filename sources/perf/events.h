@@ -12,6 +12,7 @@ enum { SOFTWARE_CPU_CLOCK = 0, SOFTWARE_TASK_CLOCK = 1, SOFTWARE_SWITCHES = 3, S
 
 enum { READ_TIMES = 0x3, READ_ID = 0x4, READ_GROUP = 0x8, READ_LOST = 0x10 };
 enum {
+  BRANCHES_ARE_ALL = 1 << 3,
   BRANCHES_ARE_CALL_STACK = 1 << 11,
   BRANCHES_HAVE_INDEX = 1 << 17,
   BRANCHES_HAVE_COUNTERS = 1 << 19
@@ -66,6 +67,12 @@ static inline bool has_user_copies(const perf_event *event) {
 
 static inline bool has_call_stack_branches(const perf_event *event) {
   return event->branch_filter & BRANCHES_ARE_CALL_STACK;
+}
+
+/* As with -j any_call: the code between two of them need not have run straight through. */
+static inline bool has_only_some_branches(const perf_event *event) {
+  return event->fields & SAMPLE_BRANCHES &&
+         !(event->branch_filter & (BRANCHES_ARE_ALL | BRANCHES_ARE_CALL_STACK));
 }
 
 /* As `uname -m` has it; empty if unknown. */

@@ -4,7 +4,7 @@ import pytest
 from harness import xhost
 from perfdata import Event, Recording
 from perflayouts import pipe
-from sampled import DEMO, HOT, info, self_counts
+from sampled import DEMO, HOT, MAIN, RARE, dump, info, ranges, self_counts
 
 DUMMY, CYCLES, MISSES = Event("dummy:HG", 1, 9), Event("cycles:u"), Event("cache-misses", 0, 3)
 RAW = Event("cpu/event=0xc4,umask=0x20/pp", 4, 0x20c4)
@@ -63,3 +63,15 @@ def test_inputs_of_different_events_are_not_added_silently():
     assert xhost("account", cycles, cycles).stderr == ""
     result = xhost("account", cycles, misses)
     assert "a.data has cycles, and b.data has cache-misses" in result.stderr
+
+
+@pytest.mark.parametrize("kinds, run_count", [(0x8, 1), (0x10, 0), (0x400, 0)],
+                         ids=["any", "any_call", "cond"])
+def test_only_records_of_all_branches_give_runs_of_code(kinds, run_count):
+    recording = Recording(branches=True)
+    recording.branch_filter = kinds | 0x1
+    recording.start(DEMO).sample(RARE, branches=[(HOT + 9, RARE), (MAIN + 5, HOT)])
+    result = dump(recording.write())
+    assert len(ranges("run", result)) == run_count
+    assert ranges("address", result) == {("demo", RARE, RARE): 1}
+    assert result.stderr.count("no runs of code") == 1 - run_count
