@@ -27,7 +27,8 @@ static const llvm_option shared_options[] = {
 static const llvm_option llvm_prof_options[] = {
     {"binary", LLVM_TEXT, "FILE", "the program that was recorded (default: a.out)"},
     {"out|gcov", LLVM_TEXT, "FILE", "the profile to write"},
-    {"format", LLVM_CHOICE, "text|binary|extbinary", "all are written as text"},
+    {"format", LLVM_CHOICE, "text|binary|extbinary", "binary is written as extbinary"},
+    {"prof_sym_list", LLVM_SWITCH, NULL, "with extbinary: list all functions of the program"},
     {"gcov_version", LLVM_INTEGER, NULL, NULL},
     {0},
 };
@@ -54,9 +55,14 @@ static bool set_llvm_output(const llvm_line *line, struct plan *plan, plan_step 
   const char *format = llvm_value(line, "format", "text");
   if (!*path)
     return fail_usage(error, "name the profile to write with --out");
-  if (strcmp(format, "text") != 0)
-    message(XH_NOTE, "writing %s as text instead of %s; clang reads both alike", path, format);
-  return plan_set(plan, step, "output", path, error);
+  bool is_text = strcmp(format, "text") == 0, lists_symbols = llvm_is_on(line, "prof_sym_list");
+  if (strcmp(format, "binary") == 0)
+    message(XH_NOTE, "writing %s as extbinary instead of binary; clang reads both alike", path);
+  if (is_text && lists_symbols)
+    message(XH_WARNING, "a text profile has no room for --prof_sym_list; add --format=extbinary");
+  return plan_set(plan, step, "format", is_text ? "llvm" : "extbinary", error) &&
+         plan_set(plan, step, "symbol-list", !is_text && lists_symbols ? "true" : "false", error) &&
+         plan_set(plan, step, "output", path, error);
 }
 
 static bool set_gcov_output(const llvm_line *line, struct plan *plan, plan_step *step,

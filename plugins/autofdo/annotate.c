@@ -19,7 +19,6 @@ typedef struct listing {
   xh_output *out;
   const profile *all;
   const sampled_code *code;
-  bool has_runs;
   XH_VECTOR(hot_line) lines;
   int count_width;
 } listing;
@@ -104,7 +103,7 @@ static bool list_hot_lines(listing *view) {
 }
 
 static xh_label count_of(const listing *view, const position *place) {
-  return xh_count_label(view->has_runs ? place->count : place->weight);
+  return xh_count_label(view->code->has_runs ? place->count : place->weight);
 }
 
 static size_t put_location(xh_output *out, const position *place) {
@@ -165,7 +164,7 @@ static void put_hot_line(const listing *view, const hot_line *line) {
 }
 
 static void put_heading(listing *view, const char *binary) {
-  const char *counted = view->has_runs ? "runs" : "samples";
+  const char *counted = view->code->has_runs ? "runs" : "samples";
   view->count_width = (int)strlen(counted);
   for (size_t i = 0; i < view->lines.count; i++) {
     int width = (int)strlen(count_of(view, view->lines.items[i].place).text);
@@ -174,13 +173,12 @@ static void put_heading(listing *view, const char *binary) {
   xh_put(view->out, "Hot source lines of ");
   xh_put_plain(view->out, binary);
   xh_printf(view->out, ", by %s\n\n%6s  %*s  line\n",
-            view->has_runs ? "the code run in branch records" : "samples", "share",
+            view->code->has_runs ? "the code run in branch records" : "samples", "share",
             view->count_width, counted);
 }
 
-bool write_annotated(xh_output *out, const profile *all, const sampled_code *code, bool has_runs,
-                     uint64_t top) {
-  listing view = {.out = out, .all = all, .code = code, .has_runs = has_runs};
+bool write_annotated(xh_output *out, const profile *all, const sampled_code *code, uint64_t top) {
+  listing view = {.out = out, .all = all, .code = code};
   const char *binary = xh_symbols(code->host)->module(code->host, code->module)->path;
   bool has_memory = list_hot_lines(&view);
   size_t hidden = top && top < view.lines.count ? view.lines.count - (size_t)top : 0;

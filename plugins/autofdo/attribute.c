@@ -4,16 +4,18 @@
 
 #include <xhost/kit/units.h>
 
-// From this address on, the count is higher by `change`, modulo 2^64.
-typedef struct count_step {
-  uint64_t address;
-  uint64_t change;
-} count_step;
+// The largest count so far of one copy of a position, in the last routine that had it.
+typedef struct copy_tally {
+  uint64_t count;
+  const routine *routine;
+} copy_tally;
 
 typedef struct attribution {
   sampled_code *code;
   profile *result;
-  XH_VECTOR(count_step) steps;
+  count_steps steps;
+  XH_VECTOR(copy_tally) copies;
+  xh_map copy_numbers;
   xh_map names_by_pointer;
   xh_strings files;
   bool is_out_of_memory;
@@ -39,25 +41,30 @@ static uint32_t name_of(attribution *work, const char *symbol) {
                  xh_map_put(&work->names_by_pointer, (uintptr_t)symbol, name) ? name : XH_NONE);
 }
 
-// Compilers find a position by its distance from the declaration; people need only the line.
-static bool is_placed(attribution *work, const xh_inline_frame *frame) {
-  bool lacks_declaration = !frame->function_line && work->code->reader != DIALECT_PEOPLE;
-  work->code->lacks_declarations |= frame->line && lacks_declaration;
-  return frame->line && !lacks_declaration && *frame->symbol;
+// Compilers find a position by its distance from the declaration; people need only the line. Clang
+// looks up line 0, which it gives to merged code, like any other.
+static fate fate_of_frame(dialect reader, const xh_inline_frame *frame) {
+  if (!*frame->symbol)
+    return LACKS_FUNCTION;
+  if (!frame->line && !(is_llvm(reader) && frame->function_line))
+    return LACKS_LINE;
+  return frame->function_line || reader == DIALECT_PEOPLE ? IS_PLACED : LACKS_DECLARATION;
 }
 
-static bool is_wholly_placed(attribution *work, xh_array stack) {
+static fate fate_of_stack(dialect reader, xh_array stack) {
   XH_EACH (xh_inline_frame, frame, stack) {
-    if (!is_placed(work, frame))
-      return false;
+    fate outcome = fate_of_frame(reader, frame);
+    if (outcome != IS_PLACED)
+      return outcome;
   }
-  return stack.count;
+  return stack.count ? IS_PLACED : LACKS_DEBUG_DATA;
 }
 
 static uint32_t position_of(attribution *work, uint32_t owner, const xh_inline_frame *frame) {
   dialect reader = work->code->reader;
   uint32_t offset = (frame->line - frame->function_line) & 0xffff;
   uint32_t discriminator = dialect_discriminator(reader, frame->discriminator);
+  work->code->has_probe_marks |= dialect_is_probe_mark(reader, frame->discriminator);
   if (reader == DIALECT_PEOPLE) {
     offset = frame->line;
     discriminator =
@@ -85,67 +92,55 @@ static uint32_t descend(attribution *work, const routine *part, xh_array stack, 
       return XH_NONE;
     uint64_t *total = &work->result->instances.items[owner].total;
     *total = xh_add_saturating(*total, weight);
-    if (!is_placed(work, frame) || (site = position_of(work, owner, frame)) == XH_NONE)
+    if (fate_of_frame(work->code->reader, frame) != IS_PLACED ||
+        (site = position_of(work, owner, frame)) == XH_NONE)
       return XH_NONE;
   }
   return site;
 }
 
-// A position's count is the largest in each routine. Clones add up, since each has calls of its
-// own; the pieces of a function share its calls, and come last.
-static void raise_count(position *line, const routine *part, uint64_t count) {
-  if (part->is_piece) {
+// A position's count is the largest in each of its copies, in each routine. Clones add up, since
+// each has calls of its own; the pieces of a function share its calls, and come last.
+static void raise_count(attribution *work, uint32_t index, const routine *part, uint32_t copy,
+                        uint64_t count) {
+  position *line = &work->result->positions.items[index];
+  if (!count || part->role == ROLE_PIECE) {
     line->count = count > line->count ? count : line->count;
     return;
   }
-  if (line->last_routine != part->first_symbol)
-    line->own_count = 0;
-  line->last_routine = part->first_symbol;
-  if (count > line->own_count) {
-    line->count = xh_add_saturating(line->count, count - line->own_count);
-    line->own_count = count;
+  uint32_t number = xh_map_number(&work->copy_numbers, xh_pair_key(index, copy));
+  if (number == XH_NONE || !XH_EXTEND(work->copies, (size_t)number + 1)) {
+    work->is_out_of_memory = true;
+    return;
+  }
+  copy_tally *tally = &work->copies.items[number];
+  uint64_t counted = tally->routine == part ? tally->count : 0;
+  if (count > counted) {
+    line->count = xh_add_saturating(line->count, count - counted);
+    *tally = (copy_tally){count, part};
   }
 }
 
 static void add_stretch(attribution *work, const routine *part, xh_array stack, uint64_t sum,
                         uint64_t largest) {
-  if (is_wholly_placed(work, stack))
-    work->code->placed_weight = xh_add_saturating(work->code->placed_weight, sum);
+  dialect reader = work->code->reader;
+  add_to_fate(work->code, fate_of_stack(reader, stack), sum);
   if (!stack.count || !part->is_kept)
     return;
-  uint32_t factor =
-      dialect_duplication(work->code->reader, XH_AT(xh_inline_frame, stack, 0)->discriminator);
+  uint32_t packed = XH_AT(xh_inline_frame, stack, 0)->discriminator;
+  uint32_t factor = dialect_duplication(reader, packed);
   uint32_t index = descend(work, part, stack, xh_multiply_saturating(sum, factor));
   if (index == XH_NONE)
     return;
   position *line = &work->result->positions.items[index];
   line->has_code = true;
   line->weight = xh_add_saturating(line->weight, sum);
-  raise_count(line, part, xh_multiply_saturating(largest, factor));
-}
-
-static int by_address(const void *left, const void *right) {
-  return XH_COMPARE(((const count_step *)left)->address, ((const count_step *)right)->address);
-}
-
-// The last step lies at the routine's end.
-static bool list_steps(attribution *work, const routine *part) {
-  work->steps.count = 0;
-  for (uint32_t i = 0; i < part->range_count; i++) {
-    const xh_range *range = XH_AT(xh_range, work->code->ranges, part->first_range + i);
-    uint64_t end = range->end < part->end ? range->end + 1 : part->end;
-    if (!XH_PUSH(work->steps, (count_step){range->start, range->count}) ||
-        !XH_PUSH(work->steps, (count_step){end, -range->count}))
-      return false;
-  }
-  if (!XH_PUSH(work->steps, (count_step){part->end, 0}))
-    return false;
-  XH_SORT(work->steps, by_address);
-  return true;
+  raise_count(work, index, part, dialect_copy(reader, packed),
+              xh_multiply_saturating(largest, factor));
 }
 
 static void walk_routine(attribution *work, const routine *part) {
-  if (!list_steps(work, part)) {
+  if (!routine_steps(work->code, part, &work->steps)) {
     work->is_out_of_memory = true;
     return;
   }
@@ -166,10 +161,9 @@ static void walk_routine(attribution *work, const routine *part) {
   }
 }
 
-// A branch to a function's first address is a call, or a tail call.
 static void add_call(attribution *work, const xh_range *branch) {
-  const routine *callee = routine_at(work->code, branch->end);
-  if (!callee || callee->start != branch->end || !callee->is_kept || callee->is_piece)
+  const routine *callee = routine_called(work->code, branch);
+  if (!callee)
     return;
   profile *result = work->result;
   uint32_t function = xh_map_find(&result->instance_numbers, xh_pair_key(XH_NONE, callee->name));
@@ -190,13 +184,15 @@ bool attribute_to_source(sampled_code *code, xh_array branches, profile *result)
   for (int takes_pieces = 0; takes_pieces < 2; takes_pieces++)
     for (size_t i = 0; i < code->routines.count; i++) {
       const routine *part = &code->routines.items[i];
-      if (part->is_piece == takes_pieces && (part->weight || part->is_kept))
+      if ((part->role == ROLE_PIECE) == takes_pieces && (part->weight || part->is_kept))
         walk_routine(&work, part);
     }
   XH_EACH (xh_range, branch, branches) {
     add_call(&work, branch);
   }
   free(work.steps.items);
+  free(work.copies.items);
+  xh_map_deinit(&work.copy_numbers);
   xh_map_deinit(&work.names_by_pointer);
   xh_strings_deinit(&work.files);
   return !work.is_out_of_memory;

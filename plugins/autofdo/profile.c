@@ -149,6 +149,16 @@ bool profile_arrange(profile *all, bool puts_hottest_last) {
   return has_memory;
 }
 
+void profile_raise_to_calls(profile *all) {
+  for (size_t i = 0; i < all->positions.count; i++) {
+    position *site = &all->positions.items[i];
+    uint64_t calls = 0;
+    for (uint32_t j = 0; j < site->target_count; j++)
+      calls = xh_add_saturating(calls, all->targets.items[site->first_target + j].count);
+    site->count = calls > site->count ? calls : site->count;
+  }
+}
+
 void profile_deinit(profile *all) {
   xh_strings_deinit(&all->names);
   free(all->instances.items);

@@ -7,10 +7,11 @@
 
 /* A function, or one inlined call. */
 typedef struct instance {
-  uint64_t total; /* of the counts of its bytes, with those of what it inlined */
-  uint64_t head;  /* how often a function was entered */
-  uint32_t name;  /* a number in profile.names */
-  uint32_t site;  /* the position of its call; XH_NONE for a function */
+  uint64_t total;    /* of the counts of its bytes, with those of what it inlined */
+  uint64_t head;     /* how often a function was entered */
+  uint64_t checksum; /* of its function's control flow, in a profile of probes */
+  uint32_t name;     /* a number in profile.names */
+  uint32_t site;     /* the position of its call; XH_NONE for a function */
   /* From profile_arrange: */
   uint32_t depth;
   uint32_t first_line, line_count; /* in profile.lines */
@@ -20,11 +21,9 @@ typedef struct instance {
 /* A place in the source of one instance. */
 typedef struct position {
   uint64_t count;
-  uint64_t weight;    /* the sum over its bytes */
-  uint64_t own_count; /* the part of `count` that is from `last_routine` */
-  uint32_t last_routine;
+  uint64_t weight; /* the sum over its bytes */
   uint32_t owner;  /* an instance */
-  uint32_t offset; /* in lines, from the function's declaration */
+  uint32_t offset; /* in lines, from the function's declaration; or a probe's number */
   uint32_t discriminator;
   uint32_t line;
   bool has_code; /* or it is only the place of an inlined call */
@@ -42,6 +41,8 @@ typedef struct call_target {
 typedef XH_VECTOR(uint32_t) indexes;
 
 typedef struct profile {
+  bool has_probes;
+  bool is_flow_sensitive;
   xh_strings names;
   XH_VECTOR(instance) instances;
   XH_VECTOR(position) positions;
@@ -63,6 +64,8 @@ bool profile_add_target(profile *all, uint32_t site, uint32_t name, uint64_t cou
 /* Once, after the last addition. Within one source line the order is by discriminator, or else
  * hottest last: GCC 12 ignores discriminators, and keeps the last record that it reads. */
 bool profile_arrange(profile *all, bool puts_hottest_last);
+/* After profile_arrange: a position ran at least as often as it made calls. */
+void profile_raise_to_calls(profile *all);
 void profile_deinit(profile *all);
 
 static inline const char *profile_name(const profile *all, uint32_t name) {
@@ -71,6 +74,16 @@ static inline const char *profile_name(const profile *all, uint32_t name) {
 
 static inline const position *profile_line(const profile *all, size_t index) {
   return &all->positions.items[all->lines.items[index]];
+}
+
+static inline const instance *profile_body(const profile *all, size_t index) {
+  return &all->instances.items[all->preorder.items[index]];
+}
+
+/* The instance that this one was inlined into, or NULL. */
+static inline instance *profile_caller(const profile *all, const instance *body) {
+  return body->site == XH_NONE ? NULL
+                               : &all->instances.items[all->positions.items[body->site].owner];
 }
 
 #endif

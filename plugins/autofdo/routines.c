@@ -47,6 +47,32 @@ routine *routine_at(const sampled_code *code, uint64_t address) {
                  compare_with_routine);
 }
 
+const routine *routine_called(const sampled_code *code, const xh_range *branch) {
+  const routine *callee = routine_at(code, branch->end);
+  return callee && callee->start == branch->end && callee->is_kept && callee->role == ROLE_WHOLE
+             ? callee
+             : NULL;
+}
+
+static int by_address(const void *left, const void *right) {
+  return XH_COMPARE(((const count_step *)left)->address, ((const count_step *)right)->address);
+}
+
+bool routine_steps(const sampled_code *code, const routine *part, count_steps *steps) {
+  steps->count = 0;
+  for (uint32_t i = 0; i < part->range_count; i++) {
+    const xh_range *range = XH_AT(xh_range, code->ranges, part->first_range + i);
+    uint64_t end = range->end < part->end ? range->end + 1 : part->end;
+    if (!XH_PUSH(*steps, (count_step){range->start, range->count}) ||
+        !XH_PUSH(*steps, (count_step){end, -range->count}))
+      return false;
+  }
+  if (!XH_PUSH(*steps, (count_step){part->end, 0}))
+    return false;
+  XH_SORT(*steps, by_address);
+  return true;
+}
+
 // A range belongs to the routine that holds its start, and is cut at that one's end.
 static void divide_ranges(sampled_code *code) {
   for (uint32_t i = 0; i < code->ranges.count; i++) {
@@ -55,30 +81,46 @@ static void divide_ranges(sampled_code *code) {
     uint64_t last = owner && range->end >= owner->end ? owner->end - 1 : range->end;
     uint64_t weight = xh_multiply_saturating(range->count, last - range->start + 1);
     code->weight = xh_add_saturating(code->weight, weight);
-    if (!owner)
+    if (!owner) {
+      add_to_fate(code, LACKS_SYMBOL, weight);
       continue;
+    }
     owner->weight = xh_add_saturating(owner->weight, weight);
     if (!owner->range_count++)
       owner->first_range = i;
   }
 }
 
-// Of several aliases the compiler knows the function by the one in its debug data.
-static const char *symbol_of(const sampled_code *code, const routine *part, xh_array symbols) {
-  const char *first = XH_AT(xh_extent, symbols, part->first_symbol)->name;
-  if (part->symbol_count == 1)
-    return first;
+// The name that the debug data gives the routine, or "".
+static const char *declared_name(const sampled_code *code, const routine *part) {
   uint64_t end;
   xh_array stack =
       xh_symbols(code->host)->inline_stack(code->host, code->module, part->start, &end);
-  for (uint32_t i = 0; stack.count && i < part->symbol_count; i++) {
+  return stack.count ? XH_AT(xh_inline_frame, stack, stack.count - 1)->symbol : "";
+}
+
+// Of several aliases the compiler knows the function by the one in its debug data.
+static const char *symbol_of(const sampled_code *code, const routine *part, xh_array symbols) {
+  const char *declared = part->symbol_count > 1 ? declared_name(code, part) : "";
+  for (uint32_t i = 0; *declared && i < part->symbol_count; i++) {
     const char *alias = XH_AT(xh_extent, symbols, part->first_symbol + i)->name;
-    const char *declared = XH_AT(xh_inline_frame, stack, stack.count - 1)->symbol;
     size_t length = dialect_name_length(code->reader, alias);
     if (strncmp(alias, declared, length) == 0 && !declared[length])
       return alias;
   }
-  return first;
+  return XH_AT(xh_extent, symbols, part->first_symbol)->name;
+}
+
+// LLVM's late passes and its linker add suffixes of many kinds, such as `.memprof.1` or a bare
+// number, while the debug data keeps the name that the function had when the profile was read.
+static size_t name_length(const sampled_code *code, const routine *part, const char *symbol) {
+  size_t length = dialect_name_length(code->reader, symbol);
+  if (!is_llvm(code->reader) || !memchr(symbol, '.', length))
+    return length;
+  const char *declared = declared_name(code, part);
+  size_t stem = dialect_name_length(code->reader, declared);
+  bool is_stem = stem && stem < length && symbol[stem] == '.' && !memcmp(symbol, declared, stem);
+  return is_stem ? stem : length;
 }
 
 typedef XH_VECTOR(uint64_t) weights;
@@ -91,8 +133,8 @@ static bool weigh_functions(sampled_code *code, xh_array symbols, xh_strings *na
     if (!part->weight)
       continue;
     const char *symbol = symbol_of(code, part, symbols);
-    part->is_piece = is_split_piece(symbol);
-    part->name = xh_strings_number(names, symbol, dialect_name_length(code->reader, symbol));
+    part->role = dialect_role(code->reader, symbol);
+    part->name = xh_strings_number(names, symbol, name_length(code, part, symbol));
     if (part->name == XH_NONE || !XH_EXTEND(*by_name, (size_t)part->name + 1))
       return false;
     by_name->items[part->name] = xh_add_saturating(by_name->items[part->name], part->weight);
@@ -109,7 +151,7 @@ static bool name_idle_pieces(sampled_code *code, xh_array symbols, const xh_stri
   for (uint32_t i = 0; has_memory && i < code->routines.count; i++) {
     routine *part = &code->routines.items[i];
     const char *symbol = XH_AT(xh_extent, symbols, part->first_symbol)->name;
-    if (part->weight || !(part->is_piece = is_split_piece(symbol)))
+    if (part->weight || (part->role = dialect_role(code->reader, symbol)) != ROLE_PIECE)
       continue;
     uint32_t number = xh_strings_number(&seen, symbol, strlen(symbol));
     if (number < first_seen.count)

@@ -1,7 +1,6 @@
 // GCC's .afdo file. Numbers are in this machine's byte order, as GCC writes its own.
+#include "digest.h"
 #include "writers.h"
-
-#include <xhost/kit/units.h>
 
 #define MAGIC 0x67636461u
 #define SUMMARY_TAG 0xa8000000u
@@ -11,15 +10,12 @@
 #define WORKING_SETS_TAG 0xaf000000u
 #define NO_FILE 0xffffffffu
 
-enum { INDIRECT_CALL_HISTOGRAM = 7, WORKING_SETS = 128, MILLION = 1000000 };
+enum { INDIRECT_CALL_HISTOGRAM = 7, WORKING_SETS = 128 };
 
 typedef struct afdo {
   const profile *all;
   uint32_t version;
-  indexes names;              // those of the profile that the file needs
-  xh_map name_numbers;        // the other way round
-  XH_VECTOR(uint64_t) counts; // of all lines, highest first
-  uint64_t sum;
+  struct digest digest;
 } afdo;
 
 static void put_word(xh_output *out, uint32_t word) { xh_put_bytes(out, &word, sizeof word); }
@@ -40,71 +36,23 @@ static void put_string(xh_output *out, const afdo *file, const char *text) {
   xh_put_repeated(out, '\0', size - length);
 }
 
-static bool use_name(afdo *file, uint32_t name) {
-  uint32_t number = xh_map_number(&file->name_numbers, name);
-  return number < file->names.count || (number != XH_NONE && XH_PUSH(file->names, name));
-}
-
 // GCC wants name 0 to be empty.
 static uint32_t name_index(const afdo *file, uint32_t name) {
-  return xh_map_find(&file->name_numbers, name) + 1;
-}
-
-static int highest_first(const void *left, const void *right) {
-  return XH_COMPARE(*(const uint64_t *)right, *(const uint64_t *)left);
-}
-
-static bool prepare(afdo *file) {
-  const profile *all = file->all;
-  bool has_memory = true;
-  for (size_t i = 0; has_memory && i < all->preorder.count; i++)
-    has_memory = use_name(file, all->instances.items[all->preorder.items[i]].name);
-  for (size_t i = 0; has_memory && i < all->targets.count; i++)
-    has_memory = use_name(file, all->targets.items[i].name);
-  for (size_t i = 0; has_memory && i < all->lines.count; i++) {
-    has_memory = XH_PUSH(file->counts, profile_line(all, i)->count);
-    file->sum = xh_add_saturating(file->sum, profile_line(all, i)->count);
-  }
-  XH_SORT(file->counts, highest_first);
-  return has_memory;
-}
-
-// The hottest lines that hold some share of all counts.
-typedef struct working_set {
-  size_t size;
-  uint64_t sum;
-  uint64_t least;
-} working_set;
-
-// Lines with equal counts are taken together.
-static void grow_to(working_set *set, const afdo *file, uint64_t part, uint64_t whole) {
-  uint64_t wanted = xh_rescale(file->sum, whole, part);
-  while (set->size < file->counts.count &&
-         (!set->size || set->sum < wanted || file->counts.items[set->size] == set->least)) {
-    set->least = file->counts.items[set->size++];
-    set->sum = xh_add_saturating(set->sum, set->least);
-  }
+  return xh_map_find(&file->digest.name_numbers, name) + 1;
 }
 
 static void put_summary(xh_output *out, const afdo *file) {
-  static const uint32_t cutoffs[] = {10000,  100000, 200000, 300000, 400000, 500000,
-                                     600000, 700000, 800000, 900000, 950000, 990000,
-                                     999000, 999900, 999990, 999999};
-  uint64_t largest_head = 0;
-  for (size_t i = 0; i < file->all->instances.count; i++)
-    if (file->all->instances.items[i].head > largest_head)
-      largest_head = file->all->instances.items[i].head;
   put_word(out, SUMMARY_TAG);
-  put_counter(out, file->sum);
-  put_counter(out, file->counts.count ? file->counts.items[0] : 0);
-  put_counter(out, largest_head);
-  put_counter(out, file->counts.count);
+  put_counter(out, file->digest.sum);
+  put_counter(out, file->digest.largest_count);
+  put_counter(out, file->digest.largest_head);
+  put_counter(out, file->digest.counts.count);
   put_counter(out, file->all->function_count);
-  put_counter(out, sizeof cutoffs / sizeof *cutoffs);
+  put_counter(out, CUTOFF_COUNT);
   working_set set = {0};
-  for (size_t i = 0; i < sizeof cutoffs / sizeof *cutoffs; i++) {
-    grow_to(&set, file, cutoffs[i], MILLION);
-    put_word(out, cutoffs[i]);
+  for (size_t i = 0; i < CUTOFF_COUNT; i++) {
+    working_set_grow(&set, &file->digest, digest_cutoffs[i], CUTOFF_SCALE);
+    put_word(out, digest_cutoffs[i]);
     put_counter(out, set.least);
     put_counter(out, set.size);
   }
@@ -113,9 +61,9 @@ static void put_summary(xh_output *out, const afdo *file) {
 static void put_names(xh_output *out, const afdo *file) {
   if (file->version == 3)
     put_word(out, 0); // no source files: GCC then applies a name in every unit
-  put_word(out, (uint32_t)file->names.count + 1);
-  for (size_t i = 0; i <= file->names.count; i++) {
-    put_string(out, file, i ? profile_name(file->all, file->names.items[i - 1]) : "");
+  put_word(out, (uint32_t)file->digest.names.count + 1);
+  for (size_t i = 0; i <= file->digest.names.count; i++) {
+    put_string(out, file, i ? profile_name(file->all, file->digest.names.items[i - 1]) : "");
     if (file->version == 3)
       put_word(out, NO_FILE);
   }
@@ -141,7 +89,7 @@ static void put_functions(xh_output *out, const afdo *file) {
   const profile *all = file->all;
   put_word(out, all->function_count);
   for (size_t i = 0; i < all->preorder.count; i++) {
-    const instance *body = &all->instances.items[all->preorder.items[i]];
+    const instance *body = profile_body(all, i);
     if (body->depth)
       put_place(out, &all->positions.items[body->site]);
     else
@@ -174,7 +122,7 @@ static void put_working_sets(xh_output *out, const afdo *file) {
   put_word(out, 3 * WORKING_SETS);
   working_set set = {0};
   for (uint64_t part = 1; part <= WORKING_SETS; part++) {
-    grow_to(&set, file, part, WORKING_SETS);
+    working_set_grow(&set, &file->digest, part, WORKING_SETS);
     put_word(out, (uint32_t)set.size);
     put_counter(out, set.least);
   }
@@ -198,9 +146,7 @@ static bool put_file(xh_output *out, const afdo *file) {
 
 bool write_gcc(xh_output *out, const profile *all, uint32_t version) {
   afdo file = {.all = all, .version = version};
-  bool has_memory = prepare(&file) && put_file(out, &file);
-  xh_map_deinit(&file.name_numbers);
-  free(file.names.items);
-  free(file.counts.items);
+  bool has_memory = digest_profile(&file.digest, all) && put_file(out, &file);
+  digest_deinit(&file.digest);
   return has_memory;
 }

@@ -43,9 +43,20 @@ static void put_line(xh_output *out, const profile *all, const position *line, u
   xh_put_char(out, '\n');
 }
 
+// A checksum ends its body, so it follows all that the body inlined.
+static void put_checksums(xh_output *out, const profile *all, const instance *body,
+                          uint32_t next_depth) {
+  for (; body && body->depth >= next_depth; body = profile_caller(all, body)) {
+    xh_put_repeated(out, ' ', body->depth + 1);
+    xh_put(out, "!CFGChecksum: ");
+    xh_put_unsigned(out, body->checksum);
+    xh_put_char(out, '\n');
+  }
+}
+
 bool write_llvm(xh_output *out, const profile *all) {
   for (size_t i = 0; i < all->preorder.count; i++) {
-    const instance *body = &all->instances.items[all->preorder.items[i]];
+    const instance *body = profile_body(all, i);
     if (body->depth)
       put_place(out, &all->positions.items[body->site], body->depth);
     put_name(out, profile_name(all, body->name), false);
@@ -55,6 +66,9 @@ bool write_llvm(xh_output *out, const profile *all) {
     xh_put_char(out, '\n');
     for (uint32_t j = 0; j < body->line_count; j++)
       put_line(out, all, profile_line(all, body->first_line + j), body->depth + 1);
+    if (all->has_probes)
+      put_checksums(out, all, body,
+                    i + 1 < all->preorder.count ? profile_body(all, i + 1)->depth : 0);
   }
   return true;
 }

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from harness import DATA, PROGRAMS, TEST_PLUGINS, XHOST, run, write, xhost
-from perfdata import Binary, Recording, branch_stacks
+from perfdata import BRANCH, KERNEL, Binary, Process, Recording, branch_stacks, transfers
 from profiles import Afdo, Body, line_counts, read_llvm
 
 CASES = DATA / "perf"
@@ -77,7 +77,8 @@ def test_an_inlined_call_has_its_name_and_lines():
     result = xhost("create_llvm_prof", "--binary=demo", "--profile=perf.data", "--format=text",
                    "--use_lbr=false", f"--out={Path.cwd()}/out.prof", cwd=CASES / "inline-name")
     assert Path("out.prof").read_text() == (
-        "hot:170:0\n 1: 0\n 2.1: 0\n 4: 27\n 5: 0\n 7: 0\n 3: mix:138\n  2: 20\n  3: 41\n  4: 50\n")
+        "hot:170:0\n 1: 0\n 2.1: 0\n 4: 27\n 5: 0\n 7: 0\n 65520: 0\n"
+        " 3: mix:138\n  2: 20\n  3: 41\n  4: 50\n")
     assert "100.0% of the 170 samples in demo reached a source line" in result.stderr
 
 
@@ -155,8 +156,20 @@ def test_units_of_several_dwarf_versions_and_of_none():
     assert {name: body.lines[2, 0] for name, body in read_llvm(result.stdout).items()} == {
         "two": 50, "five": 50}
     Path("five.dwo").unlink()
-    error = xhost("autofdo", *arguments).stderr
-    assert "five.dwo is missing" in error and "most of the hot code" in error
+    assert re.search("only 33.3% of the samples.*five.dwo is missing", refusal(*arguments))
+    warning = xhost("autofdo", "--min-coverage", 0.3, *arguments).stderr
+    assert re.search("most of the hot code.*five.dwo is missing", warning)
+
+
+def test_the_cause_of_most_lost_samples_is_the_one_named():
+    run("gcc", "-O2", "-c", write("bare.c", "int bare(int x) { return x * 5; }\n"))
+    demo = build("-g", SOURCE, "bare.o")
+
+    def cause(bare, outside):
+        return refusal(*given(demo, ("S", demo["hot"], 20), ("S", demo["bare"], bare),
+                              ("S", demo.sections[".plt"].address, outside)))
+    assert "has debug data, but none for that code" in cause(50, 30)
+    assert "has no function symbol" in cause(30, 50) and "-g" not in cause(30, 50).split()
 
 
 SPLIT = """void fail(int) __attribute__((cold, noreturn));
@@ -192,6 +205,54 @@ def test_pieces_clones_and_aliases_have_the_compiler_s_name():
     assert list(functions["work"].targets.values()) == [20]
     assert (functions["scale"].lines[3, 0], functions["scale"].head) == (50, 20)
     assert profile(*given(library, whole(library, "work", 100)))["work"].lines[4, 0] == 0
+
+
+@pytest.mark.parametrize("suffix, for_gcc_16", [
+    (".resume", "f.resume"), (".llvm.12.destroy", "f.llvm.12.destroy"), (".memprof.1", None),
+    (".123", None), (".isra.0.cold", "f")])
+def test_a_suffixed_clone_has_the_name_that_its_compiler_looks_for(suffix, for_gcc_16):
+    build("-g", "-shared", write("f.c", "static int f(int x) { return x * 3; }\nvoid *p = f;\n"))
+    run("objcopy", f"--redefine-sym=f=f{suffix}", "demo")
+    library = Binary("demo")
+    arguments = given(library, whole(library, f"f{suffix}", 50))
+    assert list(profile(*arguments)) == list(afdo(*arguments).functions) == ["f"]
+    assert list(afdo("--gcov-version", 3, *arguments).functions) == [for_gcc_16 or f"f{suffix}"]
+
+
+def test_gcc_16_s_copies_are_multiplied_and_added():
+    run("gcc", "-O2", "-g", "-S", write("f.c", "void f(void)\n{\n}\n"))
+    copies = [(3, 4, 1), (3, 4, 1), (3, 0, 2), (3, 2, 2047), (4, 0, 0)]
+    code = "".join(f".loc 1 2 0 discriminator {base | times << 8 | copy << 15}\nnop\n"
+                   for base, times, copy in copies)
+    library = build("-shared", write("f.s", Path("f.s").read_text().replace("\tret", code + "ret")))
+    arguments = given(library, *[("S", library["f"] + at, count)
+                                 for at, count in enumerate([10, 20, 300, 4000, 7])])
+    lines = afdo("--gcov-version", 3, *arguments).functions["f"].lines
+    assert (lines[1, 3], lines[1, 4]) == (20 * 4 + 300 + 4000 * 2, 7)
+
+
+def test_a_kernel_s_profile_comes_from_its_vmlinux():
+    kernel = build("-g", "-fno-pie", "-mcmodel=kernel", "-nostdlib", "-static", SOURCE,
+                   f"-Wl,-Ttext={KERNEL:#x},-e0,--defsym=_text={KERNEL:#x}",
+                   "-Wl,--unresolved-symbols=ignore-all", name="vmlinux")
+    recording, slide = Recording(branches=True), 0x1400_0000
+    recording.branch_filter = 0xa  # any branch of the kernel's
+    process = Process(recording, 1, slide)
+    process.map("[kernel.kallsyms]_text", KERNEL + slide, 1 << 24, KERNEL + slide)
+    recording.build_ids["[kernel.kallsyms]"] = bytes.fromhex(kernel.build_id)
+    hot, rare = kernel.functions["hot"], kernel.functions["rare"]
+    call = next(step for step in transfers(kernel) if step.target == rare.address)
+    stack = [(rare.end - 1, call.next), (call.address, rare.address), (rare.end - 1, hot.address)]
+    for _ in range(40):
+        process.sample(call.next + slide,
+                       branches=b"".join(BRANCH.pack(source + slide, target + slide, 0)
+                                         for source, target in stack))
+    result = xhost("autofdo", "-m", "vmlinux", recording.write())
+    assert "using branch records: 100.0%" in result.stderr and "warning" not in result.stderr
+    functions = read_llvm(result.stdout)
+    assert (functions["rare"].head, functions["hot"].targets) == (40, {((5, 0), "rare"): 40})
+    assert profile("--use-lbr=false", "-m", "vmlinux", "perf.data")["hot"].total == 40
+    assert "name one with -m" in refusal("perf.data")
 
 
 def test_names_stay_names():
@@ -282,8 +343,10 @@ def test_the_other_tools_defaults_and_syntax():
     assert Afdo(Path("fbdata.afdo").read_bytes()).version == 2
     run("./create_gcov", "-gcov_version", "0x3", "--nouse_lbr", "--logtostderr", "-profiler=perf")
     assert Afdo(Path("fbdata.afdo").read_bytes()).version == 3
-    result = xhost("create_llvm_prof", "--format=extbinary", "--gcov", "out.prof")
-    assert "as text instead of extbinary" in result.stderr
+    xhost("create_llvm_prof", "--format=extbinary", "--prof_sym_list", "--gcov", "out.prof")
+    assert Path("out.prof").read_bytes() == xhost(
+        "autofdo", "-f", "extbinary", "--symbol-list", *case("dwarf5")).bytes
+    assert "no room" in xhost("create_llvm_prof", "--prof_sym_list", "--out=out.prof").stderr
     assert Path("out.prof").read_text().startswith("hot:190:0\n")
     assert "--gcov_version" in run("./create_gcov", "--help").stdout
 

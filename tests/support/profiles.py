@@ -12,6 +12,7 @@ class Body:
     lines: dict = field(default_factory=dict)  # place: count
     targets: dict = field(default_factory=dict)  # (place, name): count
     inlined: dict = field(default_factory=dict)  # (place, name): Body
+    checksum: int = None  # with pseudo probes, whose numbers stand for the offsets
 
 
 def read_llvm(text):
@@ -25,6 +26,9 @@ def read_llvm(text):
             continue
         del stack[depth:]
         where, rest = line[depth:].split(": ", 1)
+        if where == "!CFGChecksum":
+            stack[-1].checksum = int(rest)
+            continue
         place = tuple(map(int, (where + ".0").split(".")[:2]))
         if rest[0].isdigit():
             count, *targets = rest.split(" ")
