@@ -3,10 +3,11 @@
 #include <dwarf.h>
 
 const unwind_rule *rule_of_kind(rule_kind kind) {
-  static const unwind_rule outermost = {.kind = RULE_OUTERMOST}, entry = {.kind = RULE_ENTRY_POINT},
+  static const unwind_rule outermost = {.kind = RULE_OUTERMOST},
+                           ends_at_zero = {.kind = RULE_ENDS_AT_ZERO},
                            no_table = {.kind = RULE_NO_TABLE}, no_file = {.kind = RULE_NO_FILE};
   static const unwind_rule *const rules[] = {[RULE_OUTERMOST] = &outermost,
-                                             [RULE_ENTRY_POINT] = &entry,
+                                             [RULE_ENDS_AT_ZERO] = &ends_at_zero,
                                              [RULE_NO_TABLE] = &no_table,
                                              [RULE_NO_FILE] = &no_file};
   return rules[kind];

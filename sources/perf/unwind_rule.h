@@ -11,7 +11,7 @@ typedef enum rule_kind {
   RULE_KNOWN,
   RULE_OUTERMOST,
   /* With these only the frame pointer is left. */
-  RULE_ENTRY_POINT, /* no table has the address, but a process begins there */
+  RULE_ENDS_AT_ZERO, /* a zero in it marks the outermost frame, as where a process begins */
   RULE_NO_TABLE,
   RULE_NO_FILE,
 } rule_kind;

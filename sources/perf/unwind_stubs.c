@@ -12,6 +12,7 @@ void stub_places_init(stub_places *places, Elf *elf) {
     GElf_Shdr header;
     const char *name =
         gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
+    places->is_go |= name && strstr(name, ".gopclntab");
     if (name && (strncmp(name, ".plt", 4) == 0 || strcmp(name, ".iplt") == 0) &&
         places->table_count < capacity)
       places->tables[places->table_count++] =
@@ -100,5 +101,5 @@ const unwind_rule *rule_of_stub(rule_store *store, const architecture *machine,
   if (machine->elf_machine == EM_AARCH64 && is_aarch64_signal_return(places->elf, address))
     return aarch64_signal_rule(store, machine);
   bool is_entry = places->entry_point && address - places->entry_point < ENTRY_CODE_SIZE;
-  return rule_of_kind(is_entry ? RULE_ENTRY_POINT : RULE_NO_TABLE);
+  return rule_of_kind(is_entry || places->is_go ? RULE_ENDS_AT_ZERO : RULE_NO_TABLE);
 }

@@ -10,6 +10,7 @@
 typedef struct stub_places {
   Elf *elf;
   uint64_t entry_point;
+  bool is_go; /* so all of its code keeps frame pointers */
   struct procedure_table {
     uint64_t address;
     uint64_t size;

@@ -7,12 +7,19 @@
 #include <search.h>
 #include <unistd.h>
 
+// Go's tables do not mark where goroutines and threads begin.
+static const char *const go_root_names[] = {"runtime.goexit.abi0", "runtime.goexit",
+                                            "runtime.mstart.abi0"};
+enum { GO_ROOTS = sizeof go_root_names / sizeof *go_root_names };
+
 typedef struct module_tables {
   uint32_t module;
   Elf *code; // NULL if the file is not at hand
   uint16_t elf_machine;
   Dwarf_CFI *eh_frame;
   stub_places stubs;
+  uint64_t go_roots[GO_ROOTS];
+  size_t go_root_count;
   void *rows; // a search tree
 
   bool has_sought_debug_frame;
@@ -111,6 +118,10 @@ static module_tables *tables_of(unwind_tables *all, const xh_feed *feed, uint32_
     tables->eh_frame = dwarf_getcfi_elf(tables->code);
     stub_places_init(&tables->stubs, tables->code);
   }
+  for (size_t i = 0; tables->stubs.is_go && i < GO_ROOTS; i++)
+    if (feed->find_symbol(feed, module, go_root_names[i],
+                          &tables->go_roots[tables->go_root_count]) == XH_OK)
+      tables->go_root_count++;
   return tables;
 }
 
@@ -149,10 +160,20 @@ static const unwind_rule *add_row(module_tables *tables, rule_store *store,
   return kept && tsearch(kept, &tables->rows, compare_rows) ? added.rule : NULL;
 }
 
+static bool is_root_of_go(const module_tables *tables, uint64_t address) {
+  enum { CALL_END = 8 }; // each opens with its call
+  for (size_t i = 0; i < tables->go_root_count; i++)
+    if (address - tables->go_roots[i] < CALL_END)
+      return true;
+  return false;
+}
+
 static const unwind_rule *find_rule(module_tables *tables, rule_store *store, const xh_feed *feed,
                                     const architecture *machine, uint64_t address) {
   if (tables->elf_machine != machine->elf_machine)
     return rule_of_kind(RULE_NO_FILE);
+  if (is_root_of_go(tables, address))
+    return rule_of_kind(RULE_OUTERMOST);
   const row *known = find_row(tables, address);
   if (known)
     return known->rule;

@@ -87,7 +87,7 @@ static stack_end walk_stack(walk *its, address_list *chain) {
         return end;
       guessed = NULL;
     } else if (rule->kind == RULE_OUTERMOST ||
-               (rule->kind == RULE_ENTRY_POINT && has_no_frame(state))) {
+               (rule->kind == RULE_ENDS_AT_ZERO && has_no_frame(state))) {
       return END_REACHED;
     } else if ((end = step_by_frame_pointer(state)) != END_REACHED) {
       return guessed && end == END_OF_COPY ? end : cause_of(rule);

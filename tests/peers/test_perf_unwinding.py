@@ -62,6 +62,17 @@ def test_every_layout_is_unwound(options):
     assert_whole(folded("-" if stream else "perf.data", stdin=stream))
 
 
+@pytest.mark.parametrize("flags", ["", "-w"], ids=["debug_frame", "frame pointers"])
+def test_the_stacks_of_go(flags):
+    write("app.go", "package main\nvar sink int\n//go:noinline\n"
+          "func grind() { for i := 0; i < 100000000; i++ { sink += i } }\n"
+          "func main() { grind() }\n")
+    run("go", "build", f"-ldflags={flags}", "app.go")
+    record()
+    stacks = [stack for stack in folded("perf.data") if "main.grind" in stack]
+    assert stacks and all(stack.startswith("runtime.goexit") for stack in stacks)
+
+
 def test_a_short_copy_is_not_shown_as_a_whole_stack():
     build()
     record("--call-graph", "dwarf,64")
