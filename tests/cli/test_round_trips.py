@@ -111,14 +111,14 @@ def test_raw_keeps_the_latencies_of_any_window(seed):
 @pytest.mark.parametrize("form", ALL)
 @pytest.mark.parametrize("edge", ["--to", "--from"])
 def test_a_cut_call_is_no_latency(form, edge):
-    trace = DATA / "xray/convert-cut/trace.yaml"
+    trace = DATA / "yaml/convert-cut/trace.yaml"
     assert latencies(trace) == {1: (1, 8000, 8000)}
     assert latencies(converted(form, edge, 2000, trace)) == {}
 
 
 @pytest.mark.parametrize("form", ["yaml", "raw", "trace_event"])
 def test_a_file_with_a_cut_call_says_so(form):
-    cut = converted(form, "--to", 2000, DATA / "xray/convert-cut/trace.yaml")
+    cut = converted(form, "--to", 2000, DATA / "yaml/convert-cut/trace.yaml")
     assert repairs(cut) == {"open_calls": 1}
 
 

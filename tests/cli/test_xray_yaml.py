@@ -114,7 +114,7 @@ def test_a_byte_that_is_no_text_is_placed_by_offset_and_by_no_other_line():
 @pytest.mark.parametrize("case, expected", [("yaml-last-marker", {}),
                                             ("yaml-cut", {"cut_files": 1})])
 def test_cases(case, expected):
-    trace = DATA / "xray" / case / "trace.yaml"
+    trace = DATA / "yaml" / case / "trace.yaml"
     assert [(row["count"], row["sum"]) for row in account(trace).values()] == [(1, 8000)]
     assert repairs(trace) == expected
 
