@@ -1,4 +1,5 @@
 // The working set: how little code holds how much of the execution.
+#include <xhost/views/heat_change.h>
 #include <xhost/views/working_set.h>
 #include <xhost/xhost.h>
 
@@ -6,6 +7,7 @@ enum { TEXT, CSV, SVG };
 
 typedef struct cdf {
   xh_heat_settings settings;
+  xh_heat_baseline baseline;
   uint32_t format;
 } cdf;
 
@@ -16,6 +18,7 @@ static const xh_option options[] = {
      .initial = "64", .minimum = 1, .maximum = XH_LARGEST_BLOCK,
      .help = "the code that one row of the CSV adds"},
     XH_HEAT_OPTIONS(cdf, settings),
+    XH_HEAT_BASELINE_OPTIONS(cdf, baseline),
 };
 
 static int32_t start(void *state, const xh_host *host, xh_subscription *subscription) {
@@ -24,6 +27,8 @@ static int32_t start(void *state, const xh_host *host, xh_subscription *subscrip
   if (self->format != CSV && self->settings.block_size != XH_CACHE_LINE)
     return xh_bad_usage(host, "--block-size goes with -f csv; the summary and the plot count cache "
                               "lines and pages");
+  if (xh_check_heat_baseline(host, &self->baseline, self->format != CSV) != XH_OK)
+    return XH_BAD_USAGE;
   return xh_check_heat_settings(host, &self->settings);
 }
 
@@ -34,8 +39,32 @@ static bool put_summary(xh_output *out, const xh_heat *heat) {
   return done && xh_put_working_set_table(out, heat) && xh_put_heat_caption(out, heat);
 }
 
+static bool put_change(xh_output *out, const xh_heat_change *change) {
+  xh_put(out, "Working set, before and after\n\n");
+  bool done = true;
+  for (size_t side = 0; done && side < XH_SIDE_COUNT; side++) {
+    done = xh_put_heat_side(out, change, side);
+    xh_put_char(out, '\n');
+  }
+  return done && xh_put_working_set_change_table(out, change) && xh_put_heat_verdict(out, change);
+}
+
+static int32_t compare(const cdf *self, const xh_host *host) {
+  xh_output *out = xh_primary_output(host);
+  xh_heat_change change;
+  int32_t status = xh_heat_change_init(&change, host, &self->baseline, &self->settings);
+  if (status == XH_OK &&
+      !(self->format == TEXT ? put_change(out, &change)
+                             : xh_put_working_set_change_svg(out, &change, false)))
+    status = xh_out_of_memory(host);
+  xh_heat_change_deinit(&change);
+  return status;
+}
+
 static int32_t finish(void *state, const xh_host *host) {
   const cdf *self = state;
+  if (self->baseline.path)
+    return compare(self, host);
   xh_output *out = xh_primary_output(host);
   xh_heat heat = {0};
   int32_t status = xh_heat_count_chosen(&heat, host, &self->settings);

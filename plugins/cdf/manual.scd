@@ -38,6 +38,23 @@ those of llvm-bolt-heatmap.
 
 *svg* plots the curves of lines and pages beside the summary.
 
+The heading and the caption are as in *xhost-heatmap*(1).
+
+# BEFORE AND AFTER
+
+With *--baseline*, *text* and *svg* give each figure for that input and for the
+new one, and its change. One line sums up the cache lines and pages that hold
+99%. The baseline's curves are dashed. A baseline is one input; join several with
+*xhost-summary*(1).
+
+The filters and the address window apply to both sides. If only one side has
+branch stacks, both count instruction pointers. If the sides still count
+different things, such as other events, or calls and samples, the line begins
+with "Not counted alike" and a warning names them.
+
+A side with too few samples looks smaller than it is. There is a warning if over
+1% of a side's samples are alone in their line.
+
 # EXAMPLES
 
 	xhost cdf -m app perf.data
@@ -45,6 +62,10 @@ those of llvm-bolt-heatmap.
 Both pictures in one pass:
 
 	xhost --plugin cdf -f svg -o cdf.svg --plugin heatmap -f svg -o map.svg perf.data
+
+What a new link order has changed:
+
+	xhost cdf -b old.data --baseline-binary app.old -m app new.data
 
 # SEE ALSO
 

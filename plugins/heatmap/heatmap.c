@@ -14,6 +14,7 @@ static const xh_option options[] = {
     {XH_OPTION("line-size", XH_INTEGER, heatmap, line_size), .values = "CELLS", .minimum = 1,
      .maximum = 65536, .help = "cells in a row, instead of as many as suit the output"},
     XH_HEAT_OPTIONS(heatmap, settings),
+    XH_HEAT_BASELINE_OPTIONS(heatmap, baseline),
     {XH_OPTION("cells", XH_CHOICE, heatmap, cells), .values = "auto|letters|levels",
      .initial = "auto",
      .help = "what a cell of text shows: its section's letter, or without colour its heat"},
@@ -65,7 +66,9 @@ static int32_t read_block_sizes(heatmap *self, const xh_host *host) {
 static int32_t start(void *state, const xh_host *host, xh_subscription *subscription) {
   (void)subscription;
   heatmap *self = state;
+  bool has_room = self->format != CSV && !self->settings.follows_bolt;
   if (read_block_sizes(self, host) != XH_OK ||
+      xh_check_heat_baseline(host, &self->baseline, has_room) != XH_OK ||
       xh_check_heat_settings(host, &self->settings) != XH_OK)
     return XH_BAD_USAGE;
   self->settings.block_size = self->block_sizes[0];
@@ -75,24 +78,42 @@ static int32_t start(void *state, const xh_host *host, xh_subscription *subscrip
   return self->settings.follows_bolt ? open_bolt_files(self, host) : XH_OK;
 }
 
+static xh_heat_picture picture_of(const heatmap *self) {
+  return (xh_heat_picture){.columns = (uint32_t)self->line_size,
+                           .most_cells = (uint32_t)self->svg_cells};
+}
+
 static bool put_result(xh_output *out, const heatmap *self, const xh_heat *heat) {
   if ((self->settings.follows_bolt || self->format == CSV) && !xh_note_heat_coverage(heat))
     return false;
   if (self->settings.follows_bolt)
     return put_bolt_files(self, heat);
   if (self->format == TEXT)
-    return put_text(out, self, heat) && xh_put_heat_caption(out, heat);
+    return put_text(out, self, heat);
   if (self->format == CSV) {
     put_sections_csv(out, heat);
     return true;
   }
-  xh_heat_picture picture = {.columns = (uint32_t)self->line_size,
-                             .most_cells = (uint32_t)self->svg_cells};
+  xh_heat_picture picture = picture_of(self);
   return xh_put_heat_svg(out, heat, &picture);
+}
+
+static int32_t compare(const heatmap *self, const xh_host *host) {
+  xh_output *out = xh_primary_output(host);
+  xh_heat_picture picture = picture_of(self);
+  xh_heat_change change;
+  int32_t status = xh_heat_change_init(&change, host, &self->baseline, &self->settings);
+  if (status == XH_OK && !(self->format == TEXT ? put_change_text(out, self, &change)
+                                                : xh_put_heat_change_svg(out, &change, &picture)))
+    status = xh_out_of_memory(host);
+  xh_heat_change_deinit(&change);
+  return status;
 }
 
 static int32_t finish(void *state, const xh_host *host) {
   const heatmap *self = state;
+  if (self->baseline.path)
+    return compare(self, host);
   xh_heat heat = {0};
   int32_t status = xh_heat_count_chosen(&heat, host, &self->settings);
   if (status == XH_OK && !put_result(xh_primary_output(host), self, &heat))

@@ -1,7 +1,7 @@
 #ifndef HEATMAP_H
 #define HEATMAP_H
 
-#include <xhost/views/heat.h>
+#include <xhost/views/heat_change.h>
 #include <xhost/xhost.h>
 
 enum { MOST_MAPS = 16 };
@@ -9,6 +9,7 @@ enum { CELLS_AUTO, CELLS_LETTERS, CELLS_LEVELS };
 
 typedef struct heatmap {
   xh_heat_settings settings;
+  xh_heat_baseline baseline;
   uint32_t format;
   uint32_t cells; // CELLS_*
   uint32_t prints_mappings;
@@ -28,6 +29,7 @@ typedef struct heatmap {
 /* Each that returns bool is false when memory runs out. */
 
 bool put_text(xh_output *out, const heatmap *self, const xh_heat *heat);
+bool put_change_text(xh_output *out, const heatmap *self, const xh_heat_change *change);
 
 void put_sections_csv(xh_output *out, const xh_heat *heat);
 bool put_sections_table(xh_output *out, const xh_heat *heat);

@@ -30,6 +30,8 @@ BOLT's pre-aggregated text
 Function traces
 	Each call adds 1 to every block of its function. This shows which functions
 	ran, but not which of their paths, so it is labelled function granularity.
+	A function of unknown size, as from a YAML map or a stripped binary, counts
+	only at its first byte, and the output says so.
 
 A zoomed-out cell adds up its blocks.
 
@@ -54,6 +56,19 @@ in a binary that BOLT has optimised.
 *svg* is a picture for light and dark backgrounds. Grey is code without a count.
 Hovering over a cell names its three hottest functions. Cells double in size
 until *--svg-cells* is met, so look closer with an address window.
+
+The heading of *text* and *svg* gives the address window, how much lies outside
+it, and how much has no symbol. Their caption gives what is counted, the filters
+and the run's warnings. *csv* and BOLT's files have no room for these, so they go
+to standard error. The window applies to addresses, so a run or a function that
+crosses its edge counts in part.
+
+# BEFORE AND AFTER
+
+With *--baseline*, *text* and *svg* show that input's map and then the new one,
+and the change in the cache lines and pages that hold 99%. Both maps have cells
+of one size, and a level stands for the same share of each side's total. See
+*xhost-cdf*(1) for how the sides are counted.
 
 # LLVM-BOLT-HEATMAP
 
@@ -115,6 +130,10 @@ A picture, and a closer look at one megabyte:
 
 	xhost heatmap -f svg -o all.svg perf.data++
 xhost heatmap -f svg -o part.svg --min-address 0x900000 --max-address 0x9fffff perf.data
+
+What a new link order has changed:
+
+	xhost heatmap -f svg -o both.svg -b old.data --baseline-binary app.old -m app new.data
 
 # SEE ALSO
 

@@ -5,11 +5,19 @@
 bool zoom_map(text_map *map, uint64_t block_size) {
   map->block_size = block_size;
   map->blocks.count = 0;
-  if (!xh_merge_blocks(&map->blocks, &map->heat->blocks,
-                       block_size / map->heat->settings.block_size))
+  uint64_t factor = block_size / map->heat->settings.block_size;
+  if (!xh_merge_blocks(&map->blocks, &map->heat->blocks, factor))
     return false;
-  map->scale = xh_heat_scale_of(&map->blocks, true);
-  return true;
+  if (!map->other) {
+    map->scale = xh_heat_scale_of(&map->blocks, true);
+    return true;
+  }
+  xh_spans others = {0};
+  bool done = xh_merge_blocks(&others, &map->other->blocks, factor);
+  if (done)
+    map->scale = xh_heat_scale_beside(&map->blocks, &others, true);
+  free(others.items);
+  return done;
 }
 
 void set_colour(text_map *map, unsigned level) {

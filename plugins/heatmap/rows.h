@@ -2,7 +2,7 @@
 #ifndef HEATMAP_ROWS_H
 #define HEATMAP_ROWS_H
 
-#include <xhost/views/heat.h>
+#include <xhost/views/heat_change.h>
 
 enum { EMPTY_LEVEL = XH_HEAT_LEVELS };
 
@@ -10,6 +10,7 @@ typedef struct text_map text_map;
 struct text_map {
   xh_output *out;
   const xh_heat *heat;
+  const xh_heat *other;       // optional: a heat whose levels stand for the same shares
   const char *const *colours; // the escape of each level, and of EMPTY_LEVEL; NULL for no colour
   const char *colour;         // the last one written
   uint64_t line_size;

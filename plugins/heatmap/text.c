@@ -132,12 +132,14 @@ static void fit_to_output(text_map *map, layout *its, const heatmap *self) {
                                                          : 0;
 }
 
-bool put_text(xh_output *out, const heatmap *self, const xh_heat *heat) {
+static bool put_body(xh_output *out, const heatmap *self, const xh_heat *heat,
+                     const xh_heat *other) {
   bool has_colour = out->flags & XH_OUTPUT_COLOUR;
   layout its = {.shows_levels =
                     self->cells == CELLS_AUTO ? !has_colour : self->cells == CELLS_LEVELS};
   text_map map = {.out = out,
                   .heat = heat,
+                  .other = other,
                   .colours = has_colour ? colours : NULL,
                   .longest_drawn_gap = LONGEST_DRAWN_GAP,
                   .layout = &its,
@@ -145,11 +147,26 @@ bool put_text(xh_output *out, const heatmap *self, const xh_heat *heat) {
                   .put_row_end = put_row_end,
                   .put_gap = put_gap};
   fit_to_output(&map, &its, self);
-  xh_put_heat_heading(out, heat, "Code heatmap");
-  bool done = xh_put_heat_coverage(out, heat) && xh_heat_by_function(&its.functions, heat) &&
-              put_maps(&map, self) && put_sections_table(out, heat) &&
-              put_functions(out, heat, &its.functions);
+  bool done = xh_heat_by_function(&its.functions, heat) && put_maps(&map, self) &&
+              put_sections_table(out, heat) && put_functions(out, heat, &its.functions);
   free(map.blocks.items);
   xh_breakdown_deinit(&its.functions);
   return done;
+}
+
+bool put_text(xh_output *out, const heatmap *self, const xh_heat *heat) {
+  xh_put_heat_heading(out, heat, "Code heatmap");
+  return xh_put_heat_coverage(out, heat) && put_body(out, self, heat, NULL) &&
+         xh_put_heat_caption(out, heat);
+}
+
+bool put_change_text(xh_output *out, const heatmap *self, const xh_heat_change *change) {
+  xh_put(out, "Code heatmap, before and after\n");
+  bool done = true;
+  for (size_t side = 0; done && side < XH_SIDE_COUNT; side++) {
+    xh_put_char(out, '\n');
+    done = xh_put_heat_side(out, change, side) &&
+           put_body(out, self, &change->sides[side], &change->sides[!side]);
+  }
+  return done && xh_put_heat_verdict(out, change);
 }

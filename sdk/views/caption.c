@@ -37,9 +37,17 @@ static void drop_folder(char *text, const char *path) {
 static void drop_folders(char *text, const xh_host *host) {
   XH_EACH (xh_string, path, xh_compare(host)->inputs(host))
     drop_folder(text, *path);
+  XH_EACH (xh_input, input, xh_trace_of(host)->inputs)
+    drop_folder(text, input->path);
   const xh_symbols_service *symbols = xh_symbols(host);
   for (uint32_t module = 1; module < symbols->module_limit(host); module++)
     drop_folder(text, symbols->module(host, module)->path);
+}
+
+void xh_caption_drop_folders(xh_caption *caption, const xh_host *analysis) {
+  for (size_t i = 0; i < caption->lines.count; i++)
+    if (caption->lines.items[i].kind >= XH_CAPTION_WARNING)
+      drop_folders(caption->lines.items[i].text, analysis);
 }
 
 static bool add_notices(xh_caption *caption, const xh_host *host, uint32_t level, xh_buffer *text) {
@@ -50,7 +58,6 @@ static bool add_notices(xh_caption *caption, const xh_host *host, uint32_t level
     xh_printf(&text->output, "%s: %s", is_warning ? "Warning" : "Note", notice->text);
     if (!add_line(caption, is_warning ? XH_CAPTION_WARNING : XH_CAPTION_NOTE, text))
       return false;
-    drop_folders(caption->lines.items[caption->lines.count - 1].text, host);
   }
   return true;
 }
@@ -63,6 +70,7 @@ bool xh_caption_init(xh_caption *caption, const xh_host *host, const char *figur
                  add_notices(caption, host, XH_WARNING, &text) &&
                  add_notices(caption, host, XH_NOTE, &text);
   xh_buffer_deinit(&text);
+  xh_caption_drop_folders(caption, host);
   return is_made;
 }
 

@@ -68,7 +68,7 @@ def test_the_caption_has_the_event_the_filters_and_the_warnings(saved, app):
     assert "1 of 1 samples (100.0%) have no symbol: the binary is not at hand" in shown
 
 
-@pytest.mark.parametrize("command", ["heatmap -f csv", "cdf -f csv", "heatmap --bolt-layout -o map"])
+@pytest.mark.parametrize("command", ["heatmap -f csv", "cdf -f csv", "heatmap --bolt-layout -o m"])
 def test_fixed_layouts_say_it_on_standard_error(app, command):
     profile = profile_of([(0x401000, 30), (0x401100, 10)])
     assert not xhost(*command.split(), "-m", app, profile).stderr

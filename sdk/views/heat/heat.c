@@ -1,4 +1,5 @@
 #include "heat_coverage.h"
+#include "heat_steps.h"
 
 #include <inttypes.h>
 #include <xhost/views/modules.h>
@@ -193,14 +194,18 @@ static int32_t explain_emptiness(const xh_heat *heat) {
                  path, code.start, code.end);
 }
 
+int32_t xh_review_heat(const xh_heat *heat, const char *option) {
+  if (!heat->total)
+    return explain_emptiness(heat);
+  xh_warn_of_heat_gaps(heat, option);
+  return XH_OK;
+}
+
 int32_t xh_heat_count_chosen(xh_heat *heat, const xh_host *host, const xh_heat_settings *settings) {
   uint32_t module = xh_choose_module(host);
   if (!module || xh_heat_count(heat, host, module, settings) != XH_OK)
     return XH_FAILED;
-  if (!heat->total)
-    return explain_emptiness(heat);
-  xh_warn_of_heat_gaps(heat);
-  return XH_OK;
+  return xh_review_heat(heat, "-m");
 }
 
 void xh_heat_deinit(xh_heat *heat) {

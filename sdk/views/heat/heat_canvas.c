@@ -11,22 +11,23 @@ void xh_put_fitted_xml(xh_output *out, const char *name, size_t width) {
   xh_buffer_deinit(&fitted);
 }
 
-void xh_heat_canvas_init(heat_canvas *canvas) {
+void xh_heat_canvas_init(heat_canvas *canvas, const char *title, bool is_embedded) {
+  canvas->title = title;
+  canvas->is_embedded = is_embedded;
   canvas->out = xh_buffer_init(&canvas->buffer);
   canvas->height = 0;
   canvas->has_failed = false;
 }
 
-bool xh_heat_canvas_finish(heat_canvas *canvas, xh_output *out, const char *title,
-                           bool is_embedded) {
+bool xh_heat_canvas_finish(heat_canvas *canvas, xh_output *out) {
   unsigned height = canvas->height + CANVAS_MARGIN;
   xh_printf(out,
             "<svg %sviewBox=\"0 0 %u %u\" width=\"%u\" height=\"%u\" role=\"img\" "
             "aria-label=\"%s\" fill=\"currentColor\" font-family=\"system-ui,sans-serif\" "
             "font-size=\"13\">\n",
-            is_embedded ? "" : "xmlns=\"http://www.w3.org/2000/svg\" ", CANVAS_WIDTH, height,
-            CANVAS_WIDTH, height, title);
-  if (!is_embedded)
+            canvas->is_embedded ? "" : "xmlns=\"http://www.w3.org/2000/svg\" ", CANVAS_WIDTH,
+            height, CANVAS_WIDTH, height, canvas->title);
+  if (!canvas->is_embedded)
     xh_put(out, "<style>svg{color:#1f2328}#page{fill:#fff}@media(prefers-color-scheme:dark){"
                 "svg{color:#e6e8eb}#page{fill:#15181c}}</style>\n"
                 "<rect id=\"page\" width=\"100%\" height=\"100%\"/>\n");
@@ -49,10 +50,13 @@ void xh_open_canvas_panel(heat_canvas *canvas, unsigned height) {
   canvas->height += PANEL_GAP + height;
 }
 
-void xh_draw_heat_heading(heat_canvas *canvas, const xh_heat *heat, const char *title) {
-  xh_output *out = canvas->out;
+static void open_title(heat_canvas *canvas) {
   xh_open_canvas_line(canvas, TITLE_HEIGHT, "font-size=\"18\" font-weight=\"600\"");
-  xh_printf(out, "%s of ", title);
+}
+
+// Ends the open line with the binary's name, and adds the lines on what was counted.
+static void draw_subject(heat_canvas *canvas, const xh_heat *heat) {
+  xh_output *out = canvas->out;
   xh_put_fitted_xml(out, xh_heat_subject(heat), SUBJECT_WIDTH);
   xh_put_heat_window(out, heat);
   xh_put(out, "</text>\n");
@@ -67,14 +71,38 @@ void xh_draw_heat_heading(heat_canvas *canvas, const xh_heat *heat, const char *
   }
 }
 
-void xh_draw_caption(heat_canvas *canvas, const xh_caption *caption) {
+static void draw_caption(heat_canvas *canvas, const xh_caption *caption) {
   canvas->height += (unsigned)xh_put_caption_svg(canvas->out, caption, CANVAS_MARGIN,
                                                  canvas->height, CANVAS_WIDTH - 2 * CANVAS_MARGIN);
 }
 
-void xh_draw_heat_caption(heat_canvas *canvas, const xh_heat *heat) {
+void xh_draw_heat_heading(heat_canvas *canvas, const xh_heat *heat) {
+  open_title(canvas);
+  xh_printf(canvas->out, "%s of ", canvas->title);
+  draw_subject(canvas, heat);
+  if (canvas->is_embedded)
+    return;
   xh_caption caption;
   canvas->has_failed |= !xh_heat_caption_init(&caption, heat);
-  xh_draw_caption(canvas, &caption);
+  draw_caption(canvas, &caption);
   xh_caption_deinit(&caption);
+}
+
+void xh_draw_change_heading(heat_canvas *canvas, const xh_heat_change *change) {
+  open_title(canvas);
+  xh_printf(canvas->out, "%s, before and after</text>\n", canvas->title);
+  xh_open_canvas_line(canvas, CANVAS_LINE + 6, "font-size=\"15\"");
+  xh_printf(canvas->out, "%s</text>\n", change->verdict);
+  if (canvas->is_embedded)
+    return;
+  xh_caption caption;
+  canvas->has_failed |= !xh_heat_change_caption_init(&caption, change);
+  draw_caption(canvas, &caption);
+  xh_caption_deinit(&caption);
+}
+
+void xh_draw_side_heading(heat_canvas *canvas, const xh_heat_change *change, size_t side) {
+  xh_open_canvas_line(canvas, TITLE_HEIGHT - 4, "font-size=\"15\" font-weight=\"600\"");
+  xh_printf(canvas->out, "%s: ", xh_side_name(side));
+  draw_subject(canvas, &change->sides[side]);
 }

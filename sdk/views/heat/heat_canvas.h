@@ -15,20 +15,23 @@ typedef struct heat_canvas {
   xh_buffer buffer;
   xh_output *out;
   unsigned height; /* so far */
+  const char *title;
+  bool is_embedded; /* then the page has the caption */
   bool has_failed;
 } heat_canvas;
 
-void xh_heat_canvas_init(heat_canvas *canvas);
+void xh_heat_canvas_init(heat_canvas *canvas, const char *title, bool is_embedded);
 /* Writes the svg element, and frees the canvas. False if memory ran out at any point. */
-bool xh_heat_canvas_finish(heat_canvas *canvas, xh_output *out, const char *title,
-                           bool is_embedded);
+bool xh_heat_canvas_finish(heat_canvas *canvas, xh_output *out);
 
 /* Each of these adds a part below the last. */
 
-/* "TITLE of BINARY" with the address window, what was counted, and what was not. */
-void xh_draw_heat_heading(heat_canvas *canvas, const xh_heat *heat, const char *title);
-void xh_draw_caption(heat_canvas *canvas, const xh_caption *caption);
-void xh_draw_heat_caption(heat_canvas *canvas, const xh_heat *heat);
+/* "TITLE of BINARY" with the address window, what was counted, what was not, and the caption. */
+void xh_draw_heat_heading(heat_canvas *canvas, const xh_heat *heat);
+/* The title, the verdict and the caption. */
+void xh_draw_change_heading(heat_canvas *canvas, const xh_heat_change *change);
+/* "Before: BINARY" with the address window, what was counted, and what was not. */
+void xh_draw_side_heading(heat_canvas *canvas, const xh_heat_change *change, size_t side);
 /* Opens a text element, for the caller to fill and close. */
 void xh_open_canvas_line(heat_canvas *canvas, unsigned height, const char *attributes);
 /* Opens a g element whose top is at y = 0, for the caller to fill and close. */

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <xhost/kit/inputs.h>
 #include <xhost/xhost.h>
 
 enum { CAPTION_COLUMNS = 100 };
@@ -43,19 +44,20 @@ static bool lacks_binary(const xh_heat *heat) {
   return heat->ranges.count && heat->ranges.items[0].flags & XH_ADDRESS_FILE_OFFSET;
 }
 
-void xh_warn_of_heat_gaps(const xh_heat *heat) {
+void xh_warn_of_heat_gaps(const xh_heat *heat, const char *option) {
   const char *path = xh_symbols(heat->host)->module(heat->host, heat->module)->path;
   if (lacks_binary(heat))
     xh_report(heat->host, XH_WARNING,
               "%s is not at hand, so addresses are offsets into it and have no names; give it "
-              "with -m",
-              path);
+              "with %s",
+              path, option);
   heat_portion sizeless = xh_heat_sizeless_calls(heat), stacks = xh_heat_scarce_stacks(heat);
   if (sizeless.part)
     xh_report(heat->host, XH_WARNING,
               "%s gives no function sizes for %s of %s calls, so only their first bytes count; "
-              "give the unstripped binary with -m",
-              path, xh_count_label(sizeless.part).text, xh_count_label(sizeless.whole).text);
+              "give the unstripped binary with %s",
+              path, xh_count_label(sizeless.part).text, xh_count_label(sizeless.whole).text,
+              option);
   if (stacks.part)
     xh_report(heat->host, XH_WARNING,
               "only the %s of %s samples that have user branches count; --ignore-branches "
@@ -149,7 +151,9 @@ void xh_put_heat_figure(xh_output *out, const xh_heat *heat) {
   }
   xh_put(out, heat->basis == XH_HEAT_OF_SAMPLES ? "samples" : "runs between branches");
   const char *event = xh_metric_of(heat->host)->name;
-  if (strcmp(event, "samples") != 0)
+  if (strcmp(event, "samples") == 0)
+    event = xh_fact_of(xh_item(xh_trace_of(heat->host)->inputs, 0), "event");
+  if (event)
     xh_printf(out, heat->basis == XH_HEAT_OF_SAMPLES ? " of %s" : ", in samples of %s", event);
 }
 

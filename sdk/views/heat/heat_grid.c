@@ -53,6 +53,7 @@ static bool double_cells(heat_grid *grid) {
 }
 
 static void place_rows(heat_grid *grid) {
+  grid->height = 0;
   grid->cell_width = (double)GRID_WIDTH / grid->columns;
   unsigned height = GRID_WIDTH / grid->columns;
   grid->cell_height = height < LOWEST_CELL    ? LOWEST_CELL
@@ -65,17 +66,14 @@ static void place_rows(heat_grid *grid) {
   }
 }
 
-bool xh_heat_grid_init(heat_grid *grid, const xh_heat *heat, const xh_heat_picture *picture) {
+static bool fit(heat_grid *grid, const xh_heat_picture *picture, uint64_t least_cell_size) {
   size_t most_cells = picture->most_cells ? picture->most_cells : USUAL_MOST_CELLS;
   size_t most_rows = most_cells / CELLS_PER_ROW_ALLOWED + FEWEST_ROWS_ALLOWED;
-  grid->blocks_per_cell = 1;
-  grid->cell_size = heat->settings.block_size;
-  if (!xh_merge_blocks(&grid->cells, &heat->blocks, 1))
-    return false;
   for (;;) {
     if (!choose_columns(grid, picture->columns, most_rows))
       return false;
-    bool fits = grid->rows.count <= most_rows && count_cells(&grid->cells) <= most_cells;
+    bool fits = grid->cell_size >= least_cell_size && grid->rows.count <= most_rows &&
+                count_cells(&grid->cells) <= most_cells;
     // A few cells of the largest size cover all addresses, and always fit the rows.
     if (fits || grid->cell_size > UINT64_MAX / 4)
       break;
@@ -84,6 +82,37 @@ bool xh_heat_grid_init(heat_grid *grid, const xh_heat *heat, const xh_heat_pictu
   }
   place_rows(grid);
   return true;
+}
+
+bool xh_heat_grid_init(heat_grid *grid, const xh_heat *heat, const xh_heat_picture *picture) {
+  grid->blocks_per_cell = 1;
+  grid->cell_size = heat->settings.block_size;
+  return xh_merge_blocks(&grid->cells, &heat->blocks, 1) && fit(grid, picture, 0);
+}
+
+bool xh_match_heat_grids(heat_grid *one, heat_grid *other, const xh_heat_picture *picture) {
+  xh_heat_picture common = *picture;
+  common.columns = one->columns > other->columns ? one->columns : other->columns;
+  do {
+    if (!fit(one, &common, other->cell_size) || !fit(other, &common, one->cell_size))
+      return false;
+  } while (one->cell_size != other->cell_size);
+  return true;
+}
+
+static int by_number(const void *number, const void *row) {
+  return XH_COMPARE(*(const uint64_t *)number, ((const heat_row *)row)->number);
+}
+
+unsigned xh_cell_y(const heat_grid *grid, uint64_t cell) {
+  uint64_t number = cell / grid->columns;
+  const heat_row *row =
+      bsearch(&number, grid->rows.items, grid->rows.count, sizeof *row, by_number);
+  return row->y;
+}
+
+double xh_cell_x(const heat_grid *grid, uint64_t cell) {
+  return (double)(cell % grid->columns) * grid->cell_width;
 }
 
 void xh_heat_grid_deinit(heat_grid *grid) {

@@ -26,6 +26,12 @@ enum { GRID_WIDTH = 704, GRID_GAP = 12 };
 
 /* Fills in a zeroed grid with the smallest cells that fit. False when memory runs out. */
 bool xh_heat_grid_init(heat_grid *grid, const xh_heat *heat, const xh_heat_picture *picture);
+/* Gives two grids of one block size the same cells and columns. */
+bool xh_match_heat_grids(heat_grid *one, heat_grid *other, const xh_heat_picture *picture);
 void xh_heat_grid_deinit(heat_grid *grid);
+
+/* The top left corner of a cell in one of the rows. */
+double xh_cell_x(const heat_grid *grid, uint64_t cell);
+unsigned xh_cell_y(const heat_grid *grid, uint64_t cell);
 
 #endif

@@ -1,7 +1,6 @@
-// How a heat is named, described and graded for people.
+// How a heat is named and described for people.
 #include "heat_coverage.h"
 
-#include <math.h>
 #include <xhost/xhost.h>
 
 // A trace can name and place its functions without any symbol table.
@@ -76,8 +75,7 @@ void xh_put_heat_basis(xh_output *out, const xh_heat *heat) {
               heat->basis == XH_HEAT_OF_CALLS ? "calls" : "more");
 }
 
-void xh_put_heat_heading(xh_output *out, const xh_heat *heat, const char *title) {
-  xh_printf(out, "%s of ", title);
+void xh_put_heat_subject(xh_output *out, const xh_heat *heat) {
   xh_put_plain(out, xh_heat_subject(heat));
   xh_put_heat_window(out, heat);
   xh_put_char(out, '\n');
@@ -85,35 +83,13 @@ void xh_put_heat_heading(xh_output *out, const xh_heat *heat, const char *title)
   xh_put_char(out, '\n');
 }
 
+void xh_put_heat_heading(xh_output *out, const xh_heat *heat, const char *title) {
+  xh_printf(out, "%s of ", title);
+  xh_put_heat_subject(out, heat);
+}
+
 void xh_note_granularity(const xh_heat *heat) {
   if (heat->basis == XH_HEAT_OF_CALLS && !xh_heat_lacks_all_sizes(heat))
     xh_report(heat->host, XH_NOTE,
               "the figures have function granularity: a call counts for all its function's code");
-}
-
-xh_heat_scale xh_heat_scale_of(const xh_spans *spans, bool starts_at_one) {
-  uint64_t least = starts_at_one ? 1 : UINT64_MAX, most = 0;
-  for (size_t i = 0; i < spans->count; i++) {
-    uint64_t count = spans->items[i].count;
-    least = count < least ? count : least;
-    most = count > most ? count : most;
-  }
-  // Counts that are nearly equal must not look like hot and cold: each level at least doubles.
-  if (least > most >> XH_HEAT_LEVELS)
-    least = most >> XH_HEAT_LEVELS ? most >> XH_HEAT_LEVELS : 1;
-  xh_heat_scale scale = {.least = least};
-  for (unsigned level = 0; level < XH_HEAT_LEVELS; level++) {
-    double ratio = pow((double)most / (double)least, (double)(level + 1) / XH_HEAT_LEVELS);
-    double exact = (double)least * ratio;
-    uint64_t limit = level + 1 < XH_HEAT_LEVELS && exact < (double)most ? (uint64_t)exact : most;
-    scale.limits[level] = limit > least + level ? limit : least + level;
-  }
-  return scale;
-}
-
-unsigned xh_heat_level(const xh_heat_scale *scale, uint64_t count) {
-  unsigned level = 0;
-  while (level + 1 < XH_HEAT_LEVELS && count > scale->limits[level])
-    level++;
-  return level;
 }

@@ -1,13 +1,11 @@
+#include "heat_badges.h"
 #include "heat_canvas.h"
-#include "heat_grid.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <xhost/kit/units.h>
 
 enum { GRID_LEFT = 136, GRID_TOP = 50, CALLOUT_LEFT = GRID_WIDTH + 20 };
-enum { LINE_HEIGHT = 18, BADGE_RADIUS = 7 };
-enum { MOST_CALLOUTS = 15, MOST_SECTIONS = 6, NAMES_PER_CELL = 3 };
+enum { MOST_SECTIONS = 6, NAMES_PER_CELL = 3 };
 enum { HOVER_WIDTH = 72, CALLOUT_WIDTH = 40, SECTION_WIDTH = 24, LONGEST_NAME = 400 };
 
 // The cool levels are translucent, so they fade into a light page and into a dark one.
@@ -20,37 +18,17 @@ static const char *const paints[XH_HEAT_LEVELS] = {
     "fill=\"#e5202e\"",
 };
 
-typedef struct point {
-  double x;
-  double y;
-} point;
-
 typedef struct drawing {
   xh_output *out;
   const xh_heat *heat;
   heat_grid grid;
   xh_heat_scale scale;
   xh_breakdown functions;
-  xh_part_total callouts[MOST_CALLOUTS];
+  xh_part_total callouts[MOST_BADGES];
   size_t callout_count;
   xh_part_total sections[MOST_SECTIONS];
   size_t section_count;
 } drawing;
-
-static int by_number(const void *number, const void *row) {
-  return XH_COMPARE(*(const uint64_t *)number, ((const heat_row *)row)->number);
-}
-
-static unsigned y_of(const heat_grid *grid, uint64_t cell) {
-  uint64_t number = cell / grid->columns;
-  const heat_row *row =
-      bsearch(&number, grid->rows.items, grid->rows.count, sizeof *row, by_number);
-  return row->y;
-}
-
-static double x_of(const heat_grid *grid, uint64_t cell) {
-  return (double)(cell % grid->columns) * grid->cell_width;
-}
 
 static void put_share(const drawing *state, uint64_t count) {
   double percent = 100 * (double)count / (double)state->heat->total;
@@ -87,8 +65,8 @@ static void put_rulers(const drawing *state) {
     xh_printf(state->out,
               "<text x=\"%.1f\" y=\"-7\">+%s</text><rect x=\"%.1f\" y=\"-16\" width=\".6\" "
               "height=\"14\"/>\n",
-              x_of(grid, column) + 3, xh_size_label(column * grid->cell_size).text,
-              x_of(grid, column));
+              xh_cell_x(grid, column) + 3, xh_size_label(column * grid->cell_size).text,
+              xh_cell_x(grid, column));
   unsigned free_from = 0;
   for (size_t i = 0; i < grid->rows.count; i++) {
     const heat_row *row = &grid->rows.items[i];
@@ -101,7 +79,7 @@ static void put_rulers(const drawing *state) {
       continue;
     xh_printf(state->out, "<text x=\"-8\" y=\"%u\" text-anchor=\"end\">0x%" PRIx64 "</text>\n",
               row->y + grid->cell_height / 2 + 4, row->number * grid->columns * grid->cell_size);
-    free_from = row->y + LINE_HEIGHT;
+    free_from = row->y + CANVAS_LINE;
   }
   xh_put(state->out, "</g>\n");
 }
@@ -160,8 +138,9 @@ static void put_cells(const drawing *state, unsigned level) {
     if (xh_heat_level(&state->scale, span->count) != level)
       continue;
     for (uint64_t cell = span->first; cell <= span->last; cell++) {
-      xh_printf(state->out, "<rect x=\"%g\" y=\"%u\" width=\"%g\" height=\"%g\">", x_of(grid, cell),
-                y_of(grid, cell), grid->cell_width - seam, grid->cell_height - seam);
+      xh_printf(state->out, "<rect x=\"%g\" y=\"%u\" width=\"%g\" height=\"%g\">",
+                xh_cell_x(grid, cell), xh_cell_y(grid, cell), grid->cell_width - seam,
+                grid->cell_height - seam);
       put_hover_text(state, span, cell);
       xh_put(state->out, "</rect>\n");
     }
@@ -169,66 +148,13 @@ static void put_cells(const drawing *state, unsigned level) {
   xh_put(state->out, "</g>\n");
 }
 
-static point centre_of_peak(const drawing *state, size_t callout) {
-  const heat_grid *grid = &state->grid;
-  const xh_part *function = &state->functions.parts.items[state->callouts[callout].part];
-  uint64_t cell = function->peak_block / grid->blocks_per_cell;
-  return (point){x_of(grid, cell) + grid->cell_width / 2,
-                 y_of(grid, cell) + grid->cell_height / 2.0};
-}
-
-static bool is_near(point a, point b, double distance) {
-  return hypot(a.x - b.x, a.y - b.y) < distance;
-}
-
-// Large cells hold their badges. Beside small ones, a badge covers no cell that has one.
-static bool is_free(const drawing *state, const point *badges, size_t placed, point spot) {
-  for (size_t i = 0; i < state->callout_count; i++)
-    if ((i < placed && is_near(spot, badges[i], 2 * BADGE_RADIUS)) ||
-        (state->grid.cell_height < 3 * BADGE_RADIUS &&
-         is_near(spot, centre_of_peak(state, i), BADGE_RADIUS + 5)))
-      return false;
-  return spot.x >= 0 && spot.y >= (double)BADGE_RADIUS;
-}
-
-static point place_badge(const drawing *state, const point *badges, size_t callout) {
-  static const point ways[] = {{1, 0},    {-1, 0},    {0, 1},   {0, -1},
-                               {.7, -.7}, {-.7, -.7}, {.7, .7}, {-.7, .7}};
-  point cell = centre_of_peak(state, callout);
-  for (unsigned distance = 0;; distance += 2 * BADGE_RADIUS + 1)
-    for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) {
-      point spot = {cell.x + ways[i].x * distance, cell.y + ways[i].y * distance};
-      if (is_free(state, badges, callout, spot))
-        return spot;
-    }
-}
-
-static void put_badge(xh_output *out, point centre, size_t callout) {
-  xh_printf(out,
-            "<g transform=\"translate(%.1f %.1f)\"><circle r=\"%u\" fill=\"#24292f\" "
-            "stroke=\"#fff\" stroke-width=\".8\"/><text y=\"3.2\" fill=\"#fff\" font-size=\"9\" "
-            "text-anchor=\"middle\">%zu</text></g>\n",
-            centre.x, centre.y, BADGE_RADIUS, callout + 1);
-}
-
 // Each of the hottest functions has its number at its hottest cell.
 static void put_badges(const drawing *state) {
-  const heat_grid *grid = &state->grid;
-  point badges[MOST_CALLOUTS];
-  xh_put(state->out, "<g pointer-events=\"none\">\n");
-  for (size_t i = 0; i < state->callout_count; i++) {
-    point cell = centre_of_peak(state, i);
-    badges[i] = place_badge(state, badges, i);
-    xh_printf(
-        state->out,
-        "<path d=\"M%.1f %.1fL%.1f %.1f\" stroke=\"currentColor\" stroke-width=\"1.2\"/>\n",
-        fmax(fmin(badges[i].x, cell.x + grid->cell_width / 2), cell.x - grid->cell_width / 2),
-        fmax(fmin(badges[i].y, cell.y + grid->cell_height / 2.0), cell.y - grid->cell_height / 2.0),
-        badges[i].x, badges[i].y);
-  }
+  uint64_t cells[MOST_BADGES] = {0};
   for (size_t i = 0; i < state->callout_count; i++)
-    put_badge(state->out, badges[i], i);
-  xh_put(state->out, "</g>\n");
+    cells[i] = state->functions.parts.items[state->callouts[i].part].peak_block /
+               state->grid.blocks_per_cell;
+  xh_put_badges(state->out, &state->grid, cells, state->callout_count);
 }
 
 static void put_callouts(const drawing *state) {
@@ -237,8 +163,8 @@ static void put_callouts(const drawing *state) {
     xh_printf(out, "<text x=\"%u\" y=\"-7\" font-size=\"12\" font-weight=\"600\">%s</text>\n",
               CALLOUT_LEFT, "Hottest functions");
   for (unsigned i = 0; i < state->callout_count; i++) {
-    unsigned y = i * LINE_HEIGHT + LINE_HEIGHT / 2;
-    put_badge(out, (point){CALLOUT_LEFT + BADGE_RADIUS, y}, i);
+    unsigned y = i * CANVAS_LINE + CANVAS_LINE / 2;
+    xh_put_badge(out, CALLOUT_LEFT + BADGE_RADIUS, y, i);
     xh_put(out, "<g " CANVAS_MONOSPACE "><title>");
     put_function(state, state->callouts[i], LONGEST_NAME);
     xh_printf(out, "</title><text x=\"%u\" y=\"%u\" text-anchor=\"end\" font-weight=\"600\">",
@@ -253,7 +179,7 @@ static void put_callouts(const drawing *state) {
 static void put_sections(const drawing *state, unsigned y) {
   xh_output *out = state->out;
   uint64_t block_size = state->heat->settings.block_size;
-  for (size_t i = 0; i < state->section_count; i++, y += LINE_HEIGHT) {
+  for (size_t i = 0; i < state->section_count; i++, y += CANVAS_LINE) {
     const xh_part *section = &state->heat->sections.parts.items[state->sections[i].part];
     xh_printf(out, "<text y=\"%u\" font-size=\"12\"><tspan font-weight=\"600\">", y);
     xh_put_fitted_xml(out, section->name, SECTION_WIDTH);
@@ -269,13 +195,12 @@ static void put_sections(const drawing *state, unsigned y) {
 
 static void draw(drawing *state, heat_canvas *canvas) {
   state->out = canvas->out;
-  state->scale = xh_heat_scale_of(&state->grid.cells, false);
   state->callout_count =
-      xh_hottest_parts(&state->functions, 0, UINT64_MAX, state->callouts, MOST_CALLOUTS);
+      xh_hottest_parts(&state->functions, 0, UINT64_MAX, state->callouts, MOST_BADGES);
   state->section_count =
       xh_hottest_parts(&state->heat->sections, 0, UINT64_MAX, state->sections, MOST_SECTIONS);
-  unsigned callouts_height = (unsigned)state->callout_count * LINE_HEIGHT;
-  unsigned map_height = state->grid.height + (unsigned)state->section_count * LINE_HEIGHT + 12;
+  unsigned callouts_height = (unsigned)state->callout_count * CANVAS_LINE;
+  unsigned map_height = state->grid.height + (unsigned)state->section_count * CANVAS_LINE + 12;
   unsigned body = map_height > callouts_height ? map_height : callouts_height;
 
   xh_open_canvas_panel(canvas, GRID_TOP + body);
@@ -291,20 +216,51 @@ static void draw(drawing *state, heat_canvas *canvas) {
   xh_put(state->out, "</g></g>\n");
 }
 
+static bool drawing_init(drawing *state, const xh_heat *heat, const xh_heat_picture *picture) {
+  state->heat = heat;
+  return xh_heat_grid_init(&state->grid, heat, picture) &&
+         xh_heat_by_function(&state->functions, heat);
+}
+
+static void drawing_deinit(drawing *state) {
+  xh_heat_grid_deinit(&state->grid);
+  xh_breakdown_deinit(&state->functions);
+}
+
 bool xh_put_heat_svg(xh_output *out, const xh_heat *heat, const xh_heat_picture *picture) {
-  drawing state = {.heat = heat};
-  bool done =
-      xh_heat_grid_init(&state.grid, heat, picture) && xh_heat_by_function(&state.functions, heat);
+  drawing state = {0};
+  bool done = drawing_init(&state, heat, picture);
   if (done) {
     heat_canvas canvas;
-    xh_heat_canvas_init(&canvas);
-    xh_draw_heat_heading(&canvas, heat, "Code heatmap");
-    if (!picture->is_embedded)
-      xh_draw_heat_caption(&canvas, heat);
+    xh_heat_canvas_init(&canvas, "Code heatmap", picture->is_embedded);
+    xh_draw_heat_heading(&canvas, heat);
+    state.scale = xh_heat_scale_of(&state.grid.cells, false);
     draw(&state, &canvas);
-    done = xh_heat_canvas_finish(&canvas, out, "Code heatmap", picture->is_embedded);
+    done = xh_heat_canvas_finish(&canvas, out);
   }
-  xh_heat_grid_deinit(&state.grid);
-  xh_breakdown_deinit(&state.functions);
+  drawing_deinit(&state);
+  return done;
+}
+
+bool xh_put_heat_change_svg(xh_output *out, const xh_heat_change *change,
+                            const xh_heat_picture *picture) {
+  drawing maps[XH_SIDE_COUNT] = {0};
+  bool done = drawing_init(&maps[XH_BEFORE], &change->sides[XH_BEFORE], picture) &&
+              drawing_init(&maps[XH_AFTER], &change->sides[XH_AFTER], picture) &&
+              xh_match_heat_grids(&maps[XH_BEFORE].grid, &maps[XH_AFTER].grid, picture);
+  if (done) {
+    heat_canvas canvas;
+    xh_heat_canvas_init(&canvas, "Code heatmap", picture->is_embedded);
+    xh_draw_change_heading(&canvas, change);
+    for (size_t side = 0; side < XH_SIDE_COUNT; side++) {
+      xh_draw_side_heading(&canvas, change, side);
+      maps[side].scale =
+          xh_heat_scale_beside(&maps[side].grid.cells, &maps[!side].grid.cells, false);
+      draw(&maps[side], &canvas);
+    }
+    done = xh_heat_canvas_finish(&canvas, out);
+  }
+  drawing_deinit(&maps[XH_BEFORE]);
+  drawing_deinit(&maps[XH_AFTER]);
   return done;
 }

@@ -1,3 +1,5 @@
+#include "heat_steps.h"
+
 #include <xhost/views/modules.h>
 #include <xhost/xhost.h>
 
@@ -100,7 +102,8 @@ static void put_used_files(xh_output *out, const xh_host *host, const usages *al
   }
 }
 
-static void put_why_none(xh_output *out, const xh_host *host, const usages *all) {
+static void put_why_none(xh_output *out, const xh_host *host, const usages *all,
+                         const char *option) {
   size_t given = count_given(all);
   const char *separator = "";
   for (size_t i = 0; i < all->count; i++)
@@ -111,7 +114,7 @@ static void put_why_none(xh_output *out, const xh_host *host, const usages *all)
   if (given)
     xh_printf(out, " %s no %s", given == 1 ? "has" : "have", unit_of(host));
   else
-    xh_printf(out, "no %s lie in a known binary; name one with -m", unit_of(host));
+    xh_printf(out, "no %s lie in a known binary; name one with %s", unit_of(host), option);
   if (given || all->items[0].facts)
     put_used_files(out, host, all);
 }
@@ -127,36 +130,38 @@ static bool has_only_names(const xh_host *host) {
   return limit > 1 && !(xh_trace_of(host)->contents & XH_INPUT_SAMPLED);
 }
 
-static void report_choice(const xh_host *host, const usages *all, const usage *best) {
+static void report_choice(const xh_host *host, const usages *all, const usage *best,
+                          const char *option) {
   xh_buffer message;
   xh_output *out = xh_buffer_init(&message);
   if (best) {
     xh_printf(out, "using %s, which has ", path_of(best));
     put_count(out, host, all, best);
-    xh_put(out, is_given(best) ? "" : "; choose another binary with -m");
+    if (!is_given(best))
+      xh_printf(out, "; choose another binary with %s", option);
   } else if (has_only_names(host)) {
     xh_put(out, "the trace names its functions, but does not say where their code lies");
   } else {
-    put_why_none(out, host, all);
+    put_why_none(out, host, all, option);
   }
   xh_report(host, best ? XH_NOTE : XH_ERROR, "%s", xh_buffer_text(&message).bytes);
   xh_buffer_deinit(&message);
 }
 
-static uint32_t choose(const xh_host *host, bool speaks) {
+uint32_t xh_choose_module_for(const xh_host *host, const char *option) {
   usages all = {0};
   if (!rank_modules(host, &all)) {
     (void)xh_out_of_memory(host);
     return 0;
   }
   const usage *best = best_of(&all);
-  if (speaks && !(best && count_given(&all) == 1))
-    report_choice(host, &all, best);
+  if (option && !(best && count_given(&all) == 1))
+    report_choice(host, &all, best, option);
   uint32_t module = best ? best->module : 0;
   free(all.items);
   return module;
 }
 
-uint32_t xh_choose_module(const xh_host *host) { return choose(host, true); }
+uint32_t xh_choose_module(const xh_host *host) { return xh_choose_module_for(host, "-m"); }
 
-uint32_t xh_find_module(const xh_host *host) { return choose(host, false); }
+uint32_t xh_find_module(const xh_host *host) { return xh_choose_module_for(host, NULL); }

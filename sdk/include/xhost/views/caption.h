@@ -27,6 +27,9 @@ typedef struct xh_caption {
  * runs out. Call xh_caption_deinit in either case. */
 bool xh_caption_init(xh_caption *caption, const xh_host *host, const char *figure);
 void xh_caption_deinit(xh_caption *caption);
+/* A caption names the run's files without their folders. This does the same for the files of an
+ * analysis from the compare service. */
+void xh_caption_drop_folders(xh_caption *caption, const xh_host *analysis);
 
 /* For a script: [{"kind": "figure" or "choices" or "warning" or "note", "text": ...}] */
 void xh_put_caption_json(xh_output *out, const xh_caption *caption);
