@@ -11,13 +11,15 @@ typedef struct probing {
   indexes instances; // by body, plus one; 0 until it is needed
 } probing;
 
-// XH_NONE when memory runs out. The reader limits the depth.
+// XH_NONE when memory runs out. The reader limits the depth. A call that lost its probe before it
+// was inlined has the number 0, which clang never looks up, so its counts go to the function
+// itself.
 static uint32_t instance_of(probing *work, uint32_t index) {
   if (work->instances.items[index])
     return work->instances.items[index] - 1;
   const probed_body *body = &work->table->bodies.items[index];
   uint32_t site = XH_NONE;
-  if (body->parent != XH_NONE) {
+  if (body->site) {
     uint32_t caller = instance_of(work, body->parent);
     if (caller == XH_NONE ||
         (site = profile_position(work->result, caller, body->site, 0)) == XH_NONE)

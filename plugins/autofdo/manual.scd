@@ -90,10 +90,16 @@ a link with their name. They differ in these ways:
   instruction pointers.
 - *--profiler* must be _perf_, and a binary with another build id is refused.
 
-*llvm-profgen* finds the same counts, except that it writes functions below the
-threshold, and gives GCC's lambdas offsets from line 0. Its totals of lines count
-whole instructions. From samples with call chains it makes a context-sensitive
-profile, which xhost does not.
+*llvm-profgen* finds the same counts, except that it:
+
+- writes functions below the threshold, and a coroutine's lines under the names
+  of its clones;
+- raises no inlined position to its calls, and gives GCC's lambdas offsets from
+  line 0;
+- counts whole instructions in totals of lines;
+- drops a run that passes an unconditional jump or an interrupt, and keeps one
+  that leaves its function;
+- makes a context-sensitive profile from samples with call chains.
 
 # LIMITS
 

@@ -19,7 +19,7 @@ typedef struct probed_function {
 typedef struct probed_body {
   uint32_t function;   /* XH_NONE if no profile can hold its probes */
   uint32_t parent;     /* an earlier body, or XH_NONE */
-  uint32_t site;       /* the number of its call's probe in the parent */
+  uint32_t site;       /* the number of its call's probe in the parent, or 0 */
   uint32_t calls_left; /* to be read */
 } probed_body;
 

@@ -47,6 +47,12 @@ def test_an_instruction_pointer_counts_for_the_block_that_it_is_in():
     assert f.inlined[(4, 0), "h"].lines == {(1, 0): 40}
 
 
+def test_a_call_that_lost_its_probe_counts_for_the_function_itself():
+    trees = body("g", probe(1, 0), inlined=[(0, body("h", probe(2, 4)))])
+    assert autofdo(trees, "F 1040 1050 40\n").stdout == (
+        "g:40:40\n 1: 40\n !CFGChecksum: 22\nh:40:0\n 2: 40\n !CFGChecksum: 33\n")
+
+
 def test_addresses_as_llvm_15_writes_them():
     trees = body("g", probe_at(1, 0x1040)) + body("f", probe(1, -0x40))
     functions = read_llvm(autofdo(trees, "F 1000 1010 20\nF 1040 1050 30\n").stdout)
