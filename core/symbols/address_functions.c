@@ -69,7 +69,7 @@ static void warn_of_contest(struct symbols *symbols, const code_symbol *symbol) 
 }
 
 // With the lock.
-static uint32_t join_sampled(struct symbols *symbols, const module *owner,
+static uint32_t join_sampled(struct symbols *symbols, const module *owner, uint64_t address,
                              const code_symbol *symbol) {
   char name[256];
   xh_function facts = {.symbol = name, .module = owner ? owner->index : 0};
@@ -81,7 +81,7 @@ static uint32_t join_sampled(struct symbols *symbols, const module *owner,
     const char *file = owner ? owner->facts.name : "unknown";
     snprintf(name, sizeof name, *file == '[' ? "%s" : "[%s]", file);
     if (owner && !owner->contents)
-      advise_on_names(symbols, owner);
+      advise_on_names(symbols, owner, address);
   }
   failure ignored;
   ignored.has_failed = true;
@@ -96,7 +96,7 @@ uint32_t symbols_function_at(struct symbols *symbols, uint32_t module_index, uin
   pthread_mutex_unlock(&symbols->lock);
   const code_symbol *symbol = contents_symbol_at(held, address);
   pthread_mutex_lock(&symbols->lock);
-  uint32_t index = join_sampled(symbols, owner, symbol);
+  uint32_t index = join_sampled(symbols, owner, address, symbol);
   pthread_mutex_unlock(&symbols->lock);
   return index;
 }

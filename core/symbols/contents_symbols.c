@@ -155,12 +155,15 @@ static bool find_in_table(const elf_symbols *table, const char *name, uint64_t *
   return false;
 }
 
+// The highest of its namesakes. One look-up is quicker than making a table for it.
 static bool find_in_index(const symbol_index *index, const char *name, uint64_t *address) {
-  for (size_t i = 0; i < index->all.count; i++)
-    if (strcmp(index->all.items[i].name, name) == 0) {
-      *address = index->all.items[i].address;
+  for (size_t i = index->by_address.count; i--;) {
+    const code_symbol *symbol = &index->all.items[index->by_address.items[i]];
+    if (*symbol->name == *name && strcmp(symbol->name, name) == 0) {
+      *address = symbol->address;
       return true;
     }
+  }
   return false;
 }
 

@@ -1,9 +1,13 @@
 #include "base/message.h"
+#include "base/read_files.h"
 #include "symbols/debug_units.h"
 
 #include <dwarf.h>
+#include <elfutils/libdwelf.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -37,6 +41,37 @@ bool debug_add_spans(debug_info *debug, Dwarf_Die *die, uint32_t index, address_
         !XH_PUSH(*spans, (address_span){start, end, index}))
       return false;
   return true;
+}
+
+// libdw opens some files by itself, and seeks them beside the one that names them.
+static void note_file_beside(const debug_info *debug, const char *name) {
+  char real[PATH_MAX], path[PATH_MAX];
+  if (*name == '/')
+    read_files_note(name);
+  else if (realpath(debug->file->path, real) &&
+           snprintf(path, sizeof path, "%s/%s", dirname(real), name) < (int)sizeof path)
+    read_files_note(path);
+}
+
+Dwarf_Die debug_full_unit(debug_info *debug, debug_unit *unit) {
+  uint8_t type;
+  Dwarf_Die split;
+  if (debug_check(debug,
+                  dwarf_cu_info(unit->die.cu, NULL, &type, NULL, &split, NULL, NULL, NULL)) ||
+      type != DW_UT_skeleton)
+    return unit->die;
+  Dwarf_Attribute attribute;
+  const char *name = dwarf_formstring(dwarf_attr(&unit->die, DW_AT_dwo_name, &attribute));
+  if (!name)
+    name = dwarf_formstring(dwarf_attr(&unit->die, DW_AT_GNU_dwo_name, &attribute));
+  const char *path = debug_path(debug, unit, name);
+  if (!name || !split.addr) {
+    debug_report_fault(debug, "its split debug data in %s is missing, or from another build", path);
+    return unit->die;
+  }
+  note_file_beside(debug, name);
+  note_file_beside(debug, path);
+  return split;
 }
 
 // Clang writes no .debug_aranges, so the units themselves are asked.
@@ -73,6 +108,10 @@ static bool start_reading(debug_info *debug, failure *error) {
   debug->dwarf = dwarf_begin_elf(debug->elf, DWARF_C_READ, NULL);
   if (!debug->dwarf)
     return fail(error, "%s", dwarf_errmsg(-1));
+  const char *common_file; // as dwz makes
+  const void *common_id;
+  if (dwelf_dwarf_gnu_debugaltlink(debug->dwarf, &common_file, &common_id) > 0)
+    note_file_beside(debug, common_file);
   if (!index_units(debug))
     return fail_memory(error);
   return debug->units.count || fail(error, "it has no compile units");

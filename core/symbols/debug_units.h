@@ -46,6 +46,8 @@ bool debug_prepare_sections(debug_info *debug, failure *error);
 /* Adds a DIE's ranges, but for those of code that the linker dropped. False when memory runs out.
  */
 bool debug_add_spans(debug_info *debug, Dwarf_Die *die, uint32_t index, address_spans *spans);
+/* The DIE that has the unit's functions: for split DWARF, the one in its .dwo file. */
+Dwarf_Die debug_full_unit(debug_info *debug, debug_unit *unit);
 const line_table *debug_lines(debug_info *debug, debug_unit *unit);
 /* The path of a file in the unit's line table, once that is read. Never NULL. */
 const char *debug_file_path(debug_info *debug, debug_unit *unit, uint64_t file);

@@ -1,5 +1,6 @@
 // Tells by its content what a file given with -m is, and reads it.
 #include "base/bytes.h"
+#include "base/read_files.h"
 #include "symbols/module_list.h"
 
 #include <errno.h>
@@ -105,6 +106,7 @@ contents *contents_read_given(const char *path, const search_places *places, fai
     (void)fail(error, "%s: %s", path, strerror(errno));
     return NULL;
   }
+  read_files_note(path);
   contents *held = contents_create(CONTENTS_LISTING);
   bool is_read = (held ? read_unless_elf(held, descriptor, path, error) : fail_memory(error)) ||
                  fail_within(error, "%s", path);

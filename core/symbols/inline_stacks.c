@@ -84,28 +84,10 @@ static bool list_functions(debug_info *debug, unit_scopes *unit) {
   return has_memory;
 }
 
-static void warn_of_missing_split_unit(debug_info *debug, debug_unit *unit) {
-  Dwarf_Attribute attribute;
-  const char *name = dwarf_formstring(dwarf_attr(&unit->die, DW_AT_dwo_name, &attribute));
-  if (!name)
-    name = dwarf_formstring(dwarf_attr(&unit->die, DW_AT_GNU_dwo_name, &attribute));
-  debug_report_fault(debug, "its split debug data in %s is missing, or from another build",
-                     debug_path(debug, unit, name));
-}
-
 static unit_scopes *scopes_of(debug_info *debug, debug_unit *unit) {
   if (unit->scopes || !(unit->scopes = calloc(1, sizeof *unit->scopes)))
     return unit->scopes;
-  unit->scopes->die = unit->die;
-  uint8_t type;
-  Dwarf_Die split;
-  if (dwarf_cu_info(unit->die.cu, NULL, &type, NULL, &split, NULL, NULL, NULL) == 0 &&
-      type == DW_UT_skeleton) {
-    if (split.addr)
-      unit->scopes->die = split;
-    else
-      warn_of_missing_split_unit(debug, unit);
-  }
+  unit->scopes->die = debug_full_unit(debug, unit);
   return list_functions(debug, unit->scopes) ? unit->scopes : NULL;
 }
 

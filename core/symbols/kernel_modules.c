@@ -130,11 +130,21 @@ static bool find_by_id(module_list *list, module *owner, failure *error) {
   return !root || open_running_listing(list, root, &owner->contents, error);
 }
 
+static bool has_image(const module_list *list) {
+  for (size_t i = 0; i < list->all.count; i++)
+    if (strcmp(list->all.items[i]->facts.name, KERNEL_IMAGE) == 0)
+      return true;
+  return false;
+}
+
+// Any other name than the image's stands for kernel addresses that no mapping holds.
 static bool find_image(module_list *list, module *owner, failure *error) {
   const module *given = given_kernel_listing(list);
   owner->contents = given ? given->contents : NULL;
-  if (strcmp(owner->facts.path, KERNEL_IMAGE) != 0)
+  if (strcmp(owner->facts.path, KERNEL_IMAGE) != 0) {
+    owner->trouble = has_image(list) ? TROUBLE_NONE : TROUBLE_UNPLACED_KERNEL;
     return true;
+  }
   owner->trouble = TROUBLE_NO_KERNEL;
   if (given && !says_where_it_starts(given->contents))
     message(XH_WARNING, "%s lacks _text and _stext, so it is taken to be of the recorded boot",

@@ -46,16 +46,25 @@ static void warn_of_fdr_objects(const struct symbols *symbols) {
     }
 }
 
-void advise_on_names(struct symbols *symbols, const module *owner) {
+// A chain of frame pointers often runs off into data, which may look like the upper half.
+static bool may_be_kernel_code(uint64_t address) {
+  return address >> 48 == UINT16_MAX && address < UINT64_C(0xffffffffff000000);
+}
+
+void advise_on_names(struct symbols *symbols, const module *owner, uint64_t address) {
   static const char *const advice[] = {
       [TROUBLE_NO_KERNEL] = "kernel functions have no names; pass -m with a copy of /proc/kallsyms "
                             "from the recorded machine, or with its vmlinux",
       [TROUBLE_HIDDEN_KERNEL] = "kernel functions have no names, since /proc/kallsyms hides their "
                                 "addresses; pass -m <(sudo cat /proc/kallsyms)",
+      [TROUBLE_UNPLACED_KERNEL] =
+          "kernel functions have no names, since the kernel hid its place from perf; pass -m with "
+          "a copy of /proc/kallsyms that root made in the same boot",
       [TROUBLE_NO_KERNEL_MODULE] =
           "functions in kernel modules have no names; pass -m with a copy of /proc/kallsyms that "
           "root made on the recorded machine, or with a folder of its .ko files"};
-  if (!owner->trouble || symbols->has_advised_on_kernel)
+  if (!owner->trouble || symbols->has_advised_on_kernel ||
+      (owner->trouble == TROUBLE_UNPLACED_KERNEL && !may_be_kernel_code(address)))
     return;
   symbols->has_advised_on_kernel = true;
   message(XH_NOTE, "%s", advice[owner->trouble]);

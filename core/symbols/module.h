@@ -9,6 +9,7 @@ typedef enum name_trouble {
   TROUBLE_NONE,
   TROUBLE_NO_KERNEL,
   TROUBLE_HIDDEN_KERNEL,
+  TROUBLE_UNPLACED_KERNEL,
   TROUBLE_NO_KERNEL_MODULE,
 } name_trouble;
 

@@ -33,7 +33,7 @@ struct symbols {
 const module_list *symbol_store_given(struct symbol_store *store, const symbol_settings *settings,
                                       failure *error);
 /* Says once what to pass for the names of the kernel, or of a module of it that has none. */
-void advise_on_names(struct symbols *symbols, const module *owner);
+void advise_on_names(struct symbols *symbols, const module *owner, uint64_t address);
 
 /* The module whose map would have an XRay id, and the first of its sleds there. Each may be NULL.
  */

@@ -9,6 +9,15 @@
 
 static xh_text whole_text(const char *text) { return (xh_text){text, strlen(text)}; }
 
+static bool is_file_name(xh_text name) {
+  static const char *const memory[] = {"//",     "/anon_hugepage", "/dev/zero", "/SYSV",
+                                       "[heap]", "[stack",         "[anon"};
+  for (size_t i = 0; i < sizeof memory / sizeof *memory; i++)
+    if (text_starts_with(name, memory[i]))
+      return false;
+  return name.size > 0;
+}
+
 static bool take_file(file_table *files, announcement *mapped, xh_text path, file_kind kind) {
   mapped->file = files_find(files, path, mapped->id);
   if (mapped->file == XH_NONE)
@@ -30,6 +39,7 @@ static bool place_kernel(file_table *files, announcement *mapped) {
   files->kernel.file = mapped->file;
   files->kernel.symbol = *symbol ? symbol : "_text";
   files->kernel.address = mapped->offset ? mapped->offset : mapped->start;
+  files->kernel.end = mapped->end;
   mapped->offset = mapped->start;
   return true;
 }

@@ -1,20 +1,10 @@
 #include "perf/files.h"
 
+#include <inttypes.h>
 #include <sys/utsname.h>
 #include <xhost/kit/feed.h>
 
-bool is_file_name(xh_text name) {
-  static const char *const memory[] = {"//",     "/anon_hugepage", "/dev/zero", "/SYSV",
-                                       "[heap]", "[stack",         "[anon"};
-  for (size_t i = 0; i < sizeof memory / sizeof *memory; i++)
-    if (text_starts_with(name, memory[i]))
-      return false;
-  return name.size > 0;
-}
-
 uint32_t files_find(file_table *files, xh_text path, build_id id) {
-  if (text_starts_with(path, KERNEL_IMAGE)) // the name of a symbol follows
-    path.size = strlen(KERNEL_IMAGE);
   uint32_t path_number = xh_strings_number(&files->paths, path.bytes, path.size);
   uint32_t id_number = xh_strings_number(&files->ids, id.text, strlen(id.text));
   if (path_number == XH_NONE || id_number == XH_NONE ||
@@ -93,6 +83,22 @@ static uint64_t kernel_shift(const file_table *files, const mapped_file *kernel)
   return address - files->kernel.address;
 }
 
+// A listing has no build id. But perf ends the mapping either with the code or far behind it, so
+// any other end is that of another build.
+static void check_kernel_length(const file_table *files, uint32_t module) {
+  const xh_feed *feed = files->feed;
+  uint64_t start = files->kernel.address + files->kernel.shift, end;
+  if (feed->find_symbol(feed, module, "_etext", &end) != XH_OK)
+    return;
+  uint64_t listed = end - start, mapped = files->kernel.end - files->kernel.address;
+  if (end > start && mapped != listed && mapped < listed + listed / 8)
+    xh_feed_report(feed, XH_WARNING, XH_NO_PLACE,
+                   "its kernel has %" PRIu64
+                   " bytes of code, but the symbols are of one with %" PRIu64
+                   ", so kernel names are probably wrong; pass those of the recorded build with -m",
+                   mapped, listed);
+}
+
 static uint32_t find_jit_module(file_table *files, const mapped_file *file) {
   const xh_feed *feed = files->feed;
   uint32_t module = file->dump_path ? feed->module(feed, file->dump_path, NULL) : 0;
@@ -137,8 +143,11 @@ const mapped_file *files_open(file_table *files, uint32_t file) {
   its->module = find_module(files, its);
   its->segments = files->feed->segments(files->feed, its->module);
   warn_if_unchecked(files, its);
-  if (its->kind == FILE_KERNEL)
+  if (its->kind == FILE_KERNEL) {
     files->kernel.shift = kernel_shift(files, its);
+    if (!its->segments.count)
+      check_kernel_length(files, its->module);
+  }
   if (its->kind != FILE_PLAIN && its->kind != FILE_VDSO)
     its->segments = whole_segment(files, its->kind == FILE_KERNEL ? files->kernel.shift : 0);
   return its;

@@ -43,6 +43,7 @@ typedef struct file_table {
     uint32_t file;
     const char *symbol; /* that lay at `address`; NULL until the kernel is mapped */
     uint64_t address;
+    uint64_t end;   /* of its mapping */
     uint64_t shift; /* from the recorded boot's addresses to its module's */
   } kernel;
   uint32_t unplaced_kernel;
@@ -70,9 +71,6 @@ typedef struct announcement {
 /* Sets `file`, and makes `start` and `offset` such that the file's segments translate every address
  * as they do in an ordinary file. False when memory runs out. */
 bool files_place(file_table *files, announcement *mapped);
-
-/* Whether a mapping of this name has a file's contents. */
-bool is_file_name(xh_text name);
 
 /* The index of the file. `id` is the mapping's own, if it has one. XH_NONE when memory runs out. */
 uint32_t files_find(file_table *files, xh_text path, build_id id);

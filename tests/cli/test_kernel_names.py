@@ -51,11 +51,12 @@ def notes(build_id):
             + struct.pack("=III", 4, 20, 3) + b"GNU\0" + bytes.fromhex(build_id))
 
 
-def kernel_recording(reference="_text", offsets=(STEXT + 0x10,), build_id=KERNEL_ID):
+def kernel_recording(reference="_text", offsets=(STEXT + 0x10,), build_id=KERNEL_ID,
+                     length=1 << 25):
     recording = Recording()
     process = Process(recording, 1, 0)
     start = BOOTED + (STEXT if reference == "_stext" else 0)
-    process.map(f"[kernel.kallsyms]{reference}", start, 1 << 25, start)
+    process.map(f"[kernel.kallsyms]{reference}", start, length, start)
     if build_id:
         recording.build_ids["[kernel.kallsyms]"] = bytes.fromhex(build_id)
     for offset in offsets:
@@ -131,6 +132,25 @@ def test_a_listing_of_another_boot_names_nothing_outside_the_mappings():
     recording, process = kernel_recording(offsets=())
     process.sample(KERNEL + 0x60_0010)
     assert self_counts("-m", write("copy", kallsyms()), recording.write()) == {"[kernel]": 1}
+
+
+@pytest.mark.parametrize("length, is_other_build", [
+    (STEXT + 0x100, False), (2 * STEXT, False), (STEXT + 0xf0, True), (STEXT + 0x140, True)])
+def test_a_listing_of_another_build_is_told_by_its_length(length, is_other_build):
+    recording = kernel_recording(length=length)[0].write()
+    warnings = xhost("account", "-m", write("copy", kallsyms()), recording).stderr
+    assert ("probably wrong" in warnings) == is_other_build
+
+
+def test_a_kernel_that_hid_from_perf_needs_a_listing_of_that_boot():
+    recording = Recording()
+    process = Process(recording, 1, 0)
+    process.sample(2**64 - 9000)
+    assert xhost("account", recording.write()).stderr == ""
+    process.sample(BOOTED + STEXT)
+    assert "in the same boot" in xhost("account", recording.write()).stderr
+    assert self_counts("-m", write("copy", kallsyms(BOOTED)), "perf.data") == {
+        "hot_kernel_function": 1, "[kernel]": 1}
 
 
 def module_file():

@@ -63,6 +63,13 @@ def test_the_cause_of_missing_lines_is_the_true_one():
     assert "is stripped" in facts_of(app).why_no_lines
 
 
+def test_no_output_replaces_split_debug_data():
+    app = compile_app("-g", "-gsplit-dwarf", source=PLAIN)
+    split, = Path().glob("*.dwo")
+    xhost("account", "--inline", "-o", split, recording_of(app, app["main"]).write(), status=2)
+    assert split.read_bytes().startswith(b"\x7fELF")
+
+
 def section_bytes(name):
     run("objcopy", "--dump-section", f"{name}=section", "app", "/dev/null")
     return Path("section").read_bytes()
