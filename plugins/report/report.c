@@ -25,12 +25,18 @@ static int32_t start(void *opaque, const xh_host *host, xh_subscription *subscri
   return XH_OK;
 }
 
+static int32_t with_advice(const xh_host *host, int32_t status) {
+  if (status != XH_OK)
+    xh_report(host, XH_NOTE, "with --no-timeline, the report stores no single calls or samples");
+  return status;
+}
+
 static int32_t on_calls(void *opaque, const xh_host *host, const xh_batch *batch) {
-  return xh_page_add_calls(((struct state *)opaque)->page, host, batch);
+  return with_advice(host, xh_page_add_calls(((struct state *)opaque)->page, host, batch));
 }
 
 static int32_t on_samples(void *opaque, const xh_host *host, const xh_batch *batch) {
-  return xh_page_add_samples(((struct state *)opaque)->page, host, batch);
+  return with_advice(host, xh_page_add_samples(((struct state *)opaque)->page, host, batch));
 }
 
 static int32_t finish(void *opaque, const xh_host *host) {

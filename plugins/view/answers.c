@@ -90,8 +90,8 @@ static unsigned conclude(xh_buffer *body, bool is_made) {
                           "xhost view could not answer; its terminal says why");
 }
 
-unsigned answer(xh_buffer *body, struct server *server, struct MHD_Connection *connection,
-                const char *path) {
+static unsigned answer_in_turn(xh_buffer *body, struct server *server, struct request *request,
+                               const char *path) {
   xh_output *out = &body->output;
   struct runs *runs = &server->runs;
   if (!*path)
@@ -99,18 +99,18 @@ unsigned answer(xh_buffer *body, struct server *server, struct MHD_Connection *c
   xh_page_answer *answerer = answerer_of(path);
   if (!answerer)
     return refuse(body, MHD_HTTP_NOT_FOUND, "there is no such page");
-  struct request request = {.connection = connection};
-  xh_page_question question = question_of(&request);
-  uint64_t serial = number_of(&request, "run", runs->given.serial, UINT64_MAX);
-  if (request.is_malformed)
+  xh_page_question question = question_of(request);
+  uint64_t serial = number_of(request, "run", runs->given.serial, UINT64_MAX);
+  if (request->is_malformed)
     return refuse(body, MHD_HTTP_BAD_REQUEST, "the address has a malformed number");
   bool is_pick = answerer == xh_put_page_run;
-  struct run *run = is_pick ? runs_pick(runs, text_of(&request, "metric"), text_of(&request, "by"))
+  struct run *run = is_pick ? runs_pick(runs, text_of(request, "metric"), text_of(request, "by"))
                             : runs_find(runs, serial);
   if (!run)
     return is_pick ? refuse(body, MHD_HTTP_CONFLICT, runs->failure)
                    : refuse(body, MHD_HTTP_GONE,
                             "another tab has picked another metric or grouping; reload this one");
+  xh_page_share(run->page, &server->page_lock);
   xh_put_char(out, '{');
   if (is_pick) {
     runs_put_choices(out, runs, run);
@@ -121,4 +121,18 @@ unsigned answer(xh_buffer *body, struct server *server, struct MHD_Connection *c
   is_made = is_made && xh_put_page_names(out, run->page, &question);
   xh_put_char(out, '}');
   return conclude(body, is_made);
+}
+
+unsigned answer(xh_buffer *body, struct server *server, struct MHD_Connection *connection,
+                const char *path) {
+  struct request request = {.connection = connection};
+  if (*text_of(&request, "metric") || *text_of(&request, "by"))
+    pthread_rwlock_wrlock(&server->runs_lock);
+  else
+    pthread_rwlock_rdlock(&server->runs_lock);
+  pthread_mutex_lock(&server->page_lock);
+  unsigned status = answer_in_turn(body, server, &request, path);
+  pthread_mutex_unlock(&server->page_lock);
+  pthread_rwlock_unlock(&server->runs_lock);
+  return status;
 }

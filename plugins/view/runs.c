@@ -69,11 +69,8 @@ static bool read_again(struct runs *runs) {
                                  .state = run->page,
                                  .error = runs->failure,
                                  .error_size = sizeof runs->failure};
-  server_hold_signals(false);
   run->host = xh_compare(host)->analyse(host, &request);
-  bool is_read = run->host && xh_page_open(run->page, run->host);
-  server_hold_signals(true);
-  return is_read;
+  return run->host && xh_page_open(run->page, run->host);
 }
 
 struct run *runs_pick(struct runs *runs, const char *metric, const char *grouping) {

@@ -1,14 +1,12 @@
-// The HTTP server. It runs on the thread of `finish`, so that answers may use the host's services.
+// The HTTP server. Its threads run within `finish`, so that answers may use the host's services.
 #include "view.h"
 
 #include <errno.h>
 #include <netinet/in.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <strings.h>
 #include <sys/random.h>
-#include <sys/signalfd.h>
 #include <unistd.h>
 
 enum { IDLE_SECONDS = 600, MOST_CONNECTIONS = 64, CONNECTION_BYTES = 1 << 17 };
@@ -26,7 +24,8 @@ static bool make_token(struct server *server) {
 
 bool server_init(struct server *server, const xh_host *host, unsigned port) {
   server->host = host;
-  server->signals = -1;
+  pthread_rwlock_init(&server->runs_lock, NULL);
+  pthread_mutex_init(&server->page_lock, NULL);
   server->listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
   struct sockaddr_in place = {.sin_family = AF_INET,
                               .sin_port = htons((uint16_t)port),
@@ -136,58 +135,39 @@ static sigset_t ending_signals(void) {
   return set;
 }
 
-void server_hold_signals(bool is_held) {
-  sigset_t set = ending_signals();
-  pthread_sigmask(is_held ? SIG_BLOCK : SIG_UNBLOCK, &set, NULL);
-}
-
 bool server_start(struct server *server) {
-  sigset_t set = ending_signals();
-  server->signals = signalfd(-1, &set, SFD_CLOEXEC);
-  if (server->signals >= 0)
-    server->daemon = MHD_start_daemon(
-        MHD_USE_EPOLL, 0, NULL, NULL, on_request, server, MHD_OPTION_LISTEN_SOCKET,
-        server->listener, MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,
-        MHD_OPTION_CONNECTION_LIMIT, (unsigned)MOST_CONNECTIONS, MHD_OPTION_CONNECTION_MEMORY_LIMIT,
-        (size_t)CONNECTION_BYTES, MHD_OPTION_END);
+  // First, so that the server's threads inherit it.
+  sigset_t signals = ending_signals();
+  pthread_sigmask(SIG_BLOCK, &signals, NULL);
+  server->daemon = MHD_start_daemon(
+      MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_THREAD_PER_CONNECTION | MHD_USE_ITC, 0, NULL, NULL,
+      on_request, server, MHD_OPTION_LISTEN_SOCKET, server->listener, MHD_OPTION_CONNECTION_TIMEOUT,
+      (unsigned)IDLE_SECONDS, MHD_OPTION_CONNECTION_LIMIT, (unsigned)MOST_CONNECTIONS,
+      MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)CONNECTION_BYTES, MHD_OPTION_END);
   if (!server->daemon) {
     xh_report(server->host, XH_ERROR, "cannot start the server: %s", strerror(errno));
+    pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
     return false;
   }
   server->listener = -1;
-  server_hold_signals(true);
   return true;
 }
 
-bool server_serve(struct server *server) {
-  struct pollfd waits[] = {
-      {server->signals, POLLIN, 0},
-      {MHD_get_daemon_info(server->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd, POLLIN, 0}};
-  bool is_good = true;
-  while (is_good && !waits[0].revents) {
-    MHD_UNSIGNED_LONG_LONG milliseconds;
-    int timeout = MHD_get_timeout(server->daemon, &milliseconds) == MHD_YES
-                      ? (int)xh_least(milliseconds, INT32_MAX)
-                      : -1;
-    is_good =
-        (poll(waits, 2, timeout) >= 0 || errno == EINTR) && MHD_run(server->daemon) == MHD_YES;
-  }
-  struct signalfd_siginfo taken;
-  is_good = is_good && read(server->signals, &taken, sizeof taken) == sizeof taken;
-  if (!is_good)
-    xh_report(server->host, XH_ERROR, "the server failed: %s", strerror(errno));
-  server_hold_signals(false);
-  return is_good;
+void server_serve(struct server *server) {
+  sigset_t signals = ending_signals();
+  int number;
+  sigwait(&signals, &number);
+  // A second signal ends the program without waiting for a slow answer.
+  pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
+  MHD_stop_daemon(server->daemon);
 }
 
 void server_deinit(struct server *server) {
   if (!server->host)
     return;
-  if (server->daemon)
-    MHD_stop_daemon(server->daemon);
   if (server->listener >= 0)
     close(server->listener);
-  if (server->signals >= 0)
-    close(server->signals);
   runs_deinit(&server->runs);
+  pthread_rwlock_destroy(&server->runs_lock);
+  pthread_mutex_destroy(&server->page_lock);
 }

@@ -53,7 +53,8 @@ static int32_t finish(void *opaque, const xh_host *host) {
     xh_report(host, XH_NOTE, "serving %s", server->address);
   if (state->opens_browser)
     open_browser(host, server->address);
-  return server_serve(server) ? XH_OK : XH_FAILED;
+  server_serve(server);
+  return XH_OK;
 }
 
 static void destroy(void *opaque) { server_deinit(&((struct state *)opaque)->server); }

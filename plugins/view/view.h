@@ -44,16 +44,17 @@ struct server {
   char token[2 * TOKEN_BYTES + 1];
   char address[96];
   struct MHD_Daemon *daemon;
-  int signals; // a descriptor that tells of SIGINT and the like; -1 if none
+  // Each connection has a thread. An answer holds both of these, and the first as a writer if it
+  // may replace a run.
+  pthread_rwlock_t runs_lock;
+  pthread_mutex_t page_lock;
 };
 
-// Takes the port, or a free one for 0. Nothing is answered before server_serve.
+// Takes the port, or a free one for 0. Nothing is answered before server_start.
 bool server_init(struct server *server, const xh_host *host, unsigned port);
 bool server_start(struct server *server);
-// Until a signal asks the program to end.
-bool server_serve(struct server *server);
-// While they are not held, such signals end the program at once.
-void server_hold_signals(bool is_held);
+// Waits for a signal that asks the program to end, and stops the server.
+void server_serve(struct server *server);
 void server_deinit(struct server *server);
 
 // Writes the body for a path below the token, and returns the status.

@@ -1,6 +1,6 @@
 """view and sql on ten times the reference workload.
 
-With XHOST_BENCH_BILLION set, also view on a billion generated calls, which takes minutes and 8 GB
+With XHOST_BENCH_BILLION set, also view on a billion generated calls, which takes minutes and 10 GB
 in TMPDIR.
 """
 import os

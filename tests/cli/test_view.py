@@ -5,16 +5,19 @@ import re
 import resource
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 from fdr import EXTENTS, Writer
-from harness import DATA, account, write, xhost
+from harness import DATA, account, run, write, xhost
 from named import Program, from_calls, recursion, request
 from pages import (DEMO_TRACE, SMALL, embedded_data, in_groups, sampled_server, two_threads,
                    uneven_recording)
 from served import Server
 from traces import ENTRY, EXIT, Record, basic_log, expected_calls, random_trace
+
+WRITER = Writer()
 
 
 def marks(server, lane, depth, **question):
@@ -32,10 +35,16 @@ def leading_cause(tail, names):
     return [names[name][0] for name in tail["ranking"]["causes"][0]["path"]]
 
 
+def one_thread(records):
+    """An FDR log, from records that are bytes already."""
+    body = WRITER.preamble(Record(ENTRY, 1, 1)) + records
+    return write("trace.xray", WRITER.header() + WRITER.metadata(EXTENTS, "Q", len(body)) + body)
+
+
 def large_trace():
     """Its store needs a file."""
-    return write("large.xray", basic_log(
-        Record(time & 1, 1, time * 99_999) for time in range(300_000)))
+    call = WRITER.function(ENTRY, 1, 99_999) + WRITER.function(EXIT, 1, 99_999)
+    return one_thread(call * 150_000)
 
 
 def test_it_answers_only_under_its_token_and_host():
@@ -76,9 +85,8 @@ def test_it_opens_the_browser_and_leaves_no_file():
     Path("scratch").mkdir()
     environment = os.environ | {"BROWSER": "./browser", "TMPDIR": "scratch"}
     with Server(large_trace(), opens=True, env=environment) as server:
-        files = [os.readlink(link) for link in Path(f"/proc/{server.process.pid}/fd").iterdir()
-                 if int(link.name) < 9 and link.exists()]
-        assert any("/scratch/" in file for file in files) and not os.listdir("scratch")
+        files = run("ls", "-l", f"/proc/{server.process.pid}/fd", status=None).stdout
+        assert "/scratch/" in files and not os.listdir("scratch")
         for _ in range(6000):
             if not Path("opened").exists():
                 time.sleep(0.01)
@@ -86,10 +94,12 @@ def test_it_opens_the_browser_and_leaves_no_file():
     assert not os.listdir("scratch")
 
 
-def test_a_full_disk_is_a_clear_error():
-    result = xhost("view", "--no-open", large_trace(), status=1,
+@pytest.mark.parametrize("words, advice", [(["view", "--no-open"], "set TMPDIR"),
+                                           (["report"], "--no-timeline")])
+def test_a_full_disk_is_a_clear_error(words, advice):
+    result = xhost(*words, large_trace(), status=1,
                    preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)))
-    assert re.search("cannot write a temporary file in .*; set TMPDIR", result.stderr)
+    assert "cannot write a temporary file in" in result.stderr and advice in result.stderr
     assert result.stdout == ""
 
 
@@ -183,12 +193,10 @@ def test_a_report_estimates_the_tail_of_many_calls():
 
 
 def test_an_estimate_names_the_percentile_at_which_its_tail_begins():
-    writer = Writer()
-    callees = (writer.function(ENTRY, 2, 0) + writer.function(EXIT, 2, 0)) * 99
-    body = writer.preamble(Record(ENTRY, 1, 1)) + b"".join(
-        writer.function(ENTRY, 1, 0) + callees + writer.function(EXIT, 1, duration)
-        for duration in range(10_000))
-    trace = write("trace.xray", writer.header() + writer.metadata(EXTENTS, "Q", len(body)) + body)
+    callees = (WRITER.function(ENTRY, 2, 0) + WRITER.function(EXIT, 2, 0)) * 99
+    trace = one_thread(b"".join(
+        WRITER.function(ENTRY, 1, 0) + callees + WRITER.function(EXIT, 1, duration)
+        for duration in range(10_000)))
     tail, *_ = embedded_data(xhost("report", trace).stdout)["studies"][0]["tails"]
     assert 9900 < tail["threshold"] == round(100 * tail["percentile"])
 
@@ -205,6 +213,17 @@ def test_a_call_has_its_arguments_and_pickers_read_again():
         assert server.get(f"{server.parts.path}view?run={old}")[0] == 410
         server.ask("run")
         assert len(table(server)) == 3
+
+
+def test_answers_side_by_side_are_those_in_turn():
+    with Server(large_trace()) as server:
+        paths = [server.parts.path + question for question in (
+            "study?function=1", "view?from=5&to=9999999999", "marks?rows=0.0&cells=99",
+            "call?call=7")]
+        table(server)
+        expected = [server.get(path) for path in paths]
+        with ThreadPoolExecutor(4) as pool:
+            assert list(pool.map(server.get, paths * 3)) == expected * 3
 
 
 def test_a_pipe_can_be_viewed_but_not_read_again():

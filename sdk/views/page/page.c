@@ -84,6 +84,8 @@ bool xh_page_open(xh_page *page, const xh_host *host) {
           xh_page_list_threads(page));
 }
 
+void xh_page_share(xh_page *page, pthread_mutex_t *lock) { page->lock = lock; }
+
 bool xh_page_put_name(xh_output *out, xh_page *page, uint32_t kind, uint32_t subject) {
   uint32_t number = xh_flame_number(&page->names, kind, subject);
   xh_put_unsigned(out, number);

@@ -126,6 +126,7 @@ static bool study_block(const xh_store_scan *scan, const struct path_role *roles
 
 bool xh_page_study(xh_page *page, xh_store_window window, struct study *studies, size_t count,
                    uint64_t budget) {
+  begin_scan(page);
   path_roles roles = {0};
   XH_VECTOR(uint32_t) functions = {0};
   bool is_good = XH_EXTEND(roles, (size_t)page->merged.nodes.count);
@@ -148,6 +149,7 @@ bool xh_page_study(xh_page *page, xh_store_window window, struct study *studies,
   }
   free(roles.items);
   free(functions.items);
+  end_scan(page);
   return checked(page, xh_store_scan_deinit(&scan)) && is_good;
 }
 

@@ -3,7 +3,7 @@
 
 enum { LEADING_FUNCTIONS = 10, CLOSE_UPS = 3 };
 // In calls that may be replayed for one function.
-enum { SAVED_BUDGET = 60000, SERVED_BUDGET = 2000000 };
+enum { SAVED_BUDGET = 60000, SERVED_BUDGET = 1200000 };
 
 static void put_call(xh_output *out, const xh_page *page, const stored_call *call) {
   const uint64_t figures[] = {call->place.lane, call->place.depth,

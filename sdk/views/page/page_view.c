@@ -116,6 +116,13 @@ static struct view whole_run(xh_output *out, xh_page *page, uint32_t thread, siz
                        .sharers = sharers > THREAD_ROOMS ? sharers : THREAD_ROOMS};
 }
 
+static bool add_up(xh_page *page, xh_store_window window, xh_node_list *nodes) {
+  begin_scan(page);
+  bool is_added = xh_store_tree(page->store, window, nodes);
+  end_scan(page);
+  return checked(page, is_added);
+}
+
 static bool put_range(xh_output *out, xh_page *page, const xh_page_question *question) {
   xh_node_list nodes = {0};
   xh_flame tree = {0};
@@ -123,8 +130,7 @@ static bool put_range(xh_output *out, xh_page *page, const xh_page_question *que
   struct view view = whole_run(out, page, XH_NONE, 1);
   view.tree = &tree;
   view.is_of_range = true;
-  bool is_made = (!xh_page_window_of(page, question, &window) ||
-                  checked(page, xh_store_tree(page->store, window, &nodes))) &&
+  bool is_made = (!xh_page_window_of(page, question, &window) || add_up(page, window, &nodes)) &&
                  xh_flame_init(&tree, &page->names, XH_VIEW(nodes)) && put_view(view);
   xh_flame_deinit(&tree);
   free(nodes.items);

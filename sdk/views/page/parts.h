@@ -70,8 +70,9 @@ struct xh_page {
   uint32_t wants;
   unsigned halvings; // of a saved page's room, until it fits
   bool has_reported;
-  xh_store *store; // NULL without a timeline
-  uint64_t origin; // the time that the page calls 0
+  pthread_mutex_t *lock; // or NULL
+  xh_store *store;       // NULL without a timeline
+  uint64_t origin;       // the time that the page calls 0
   xh_places places;
   xh_hot_lines hot_lines;
   bool has_hot_lines;
@@ -95,6 +96,17 @@ static inline bool conclude(xh_page *page, bool is_good) {
     (void)xh_out_of_memory(page->host);
   page->has_reported = false;
   return is_good;
+}
+
+// Between these two, only scans of the store and what never changes may be used.
+static inline void begin_scan(const xh_page *page) {
+  if (page->lock)
+    pthread_mutex_unlock(page->lock);
+}
+
+static inline void end_scan(const xh_page *page) {
+  if (page->lock)
+    pthread_mutex_lock(page->lock);
 }
 
 static inline size_t room_for(const xh_page *page, size_t whole) {

@@ -171,14 +171,13 @@ export function readZooms(root, text) {
   const zooms = [{ frame: root, first: -1 }];
   let frame = root;
   for (const step of text.split("/")) {
-    let first = -1;
-    const isWhole = step.split(".").every((key) => {
-      if (/^~\d+$/.test(key) && Number(key.slice(1)) < frame.children.length)
-        first = Number(key.slice(1));
+    const [keys, start] = step.split("~");
+    const isWhole = keys.split(".").every((key) => {
       const child = frame.children.find(({ name }) => name.key === key);
       frame = child ?? frame;
-      return child || first >= 0;
+      return child || !key;
     });
+    const first = isWhole && frame.children[Number(start)] ? Number(start) : -1;
     if (leadsTo(zooms[zooms.length - 1], { frame, first })) zooms.push({ frame, first });
     if (!isWhole) break;
   }

@@ -6,6 +6,7 @@
 #ifndef XHOST_VIEWS_PAGE_H
 #define XHOST_VIEWS_PAGE_H
 
+#include <pthread.h>
 #include <stdbool.h>
 #include <xhost/kit/write.h>
 #include <xhost/plugin.h>
@@ -32,6 +33,10 @@ int32_t xh_page_add_samples(xh_page *page, const xh_host *host, const xh_batch *
 
 /* Once, after the pass. From now on the page speaks of this host's inputs. */
 bool xh_page_open(xh_page *page, const xh_host *host);
+
+/* For several threads, which must then hold `lock` for all that follows. The page lets go of it
+ * while it scans the store, so that a slow answer does not hold up the timeline. */
+void xh_page_share(xh_page *page, pthread_mutex_t *lock);
 
 /* A served page has no data in it. `title` may be NULL. */
 bool xh_put_page(xh_output *out, xh_page *page, const char *title);

@@ -6,8 +6,9 @@
  * longest call of each power-of-two run. Samples have one track for each thread, and depth tracks
  * of spans: neighbouring samples with the same frame.
  *
- * Feed it from [ordered] callbacks, seal it in `finish`, and then read it from one thread. A
- * function that fails has reported why. */
+ * Feed it from [ordered] callbacks, seal it in `finish`, and then read it from one thread at a
+ * time; scans and xh_store_tree change nothing, and may run beside that. A function that fails has
+ * reported why. */
 #ifndef XHOST_VIEWS_STORE_H
 #define XHOST_VIEWS_STORE_H
 
