@@ -63,7 +63,7 @@ static int32_t compare(const cdf *self, const xh_host *host) {
 
 static int32_t finish(void *state, const xh_host *host) {
   const cdf *self = state;
-  if (self->baseline.path)
+  if (self->baseline.inputs.count)
     return compare(self, host);
   xh_output *out = xh_primary_output(host);
   xh_heat heat = {0};

@@ -112,7 +112,7 @@ static int32_t compare(const heatmap *self, const xh_host *host) {
 
 static int32_t finish(void *state, const xh_host *host) {
   const heatmap *self = state;
-  if (self->baseline.path)
+  if (self->baseline.inputs.count)
     return compare(self, host);
   xh_heat heat = {0};
   int32_t status = xh_heat_count_chosen(&heat, host, &self->settings);

@@ -177,6 +177,7 @@ def test_a_baseline_that_lacks_its_binary_asks_for_it(builds):
 @pytest.mark.parametrize("words, cause", [
     ("cdf -f csv -b new.data", "-f text or -f svg"), ("heatmap -f csv -b new.data", "-f text"),
     ("heatmap --bolt-layout -o map -b new.data", "-f text"),
+    ("cdf -b new.data -b old", "takes one input"),
     ("cdf --baseline-binary old", "needs --baseline")])
 def test_wrong_options(builds, words, cause):
     assert cause in xhost(*words.split(), recorded("new", "new.data"), status=2).stderr

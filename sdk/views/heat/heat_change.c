@@ -12,9 +12,11 @@ const char *xh_side_name(size_t side) { return side == XH_BEFORE ? "Before" : "A
 
 int32_t xh_check_heat_baseline(const xh_host *host, const xh_heat_baseline *baseline,
                                bool has_room) {
-  if (!baseline->path && baseline->binaries.count)
+  if (!baseline->inputs.count && baseline->binaries.count)
     return xh_bad_usage(host, "--baseline-binary needs --baseline");
-  if (baseline->path && !has_room)
+  if (baseline->inputs.count > 1)
+    return xh_bad_usage(host, "--baseline takes one input; join several with xhost summary");
+  if (baseline->inputs.count && !has_room)
     return xh_bad_usage(host,
                         "--baseline goes with -f text or -f svg; BOLT's layouts hold one run");
   return XH_OK;
@@ -142,11 +144,11 @@ int32_t xh_heat_change_init(xh_heat_change *change, const xh_host *host,
     return XH_FAILED;
   xh_analysis_request request = {.size = sizeof request,
                                  .wants = XH_WANT_RANGES,
-                                 .path = baseline->path,
+                                 .path = *(const xh_string *)xh_item(baseline->inputs, 0),
                                  .binaries = baseline->binaries};
   change->analysis = xh_compare(host)->analyse(host, &request);
   if (!change->analysis || count_side(change, XH_BEFORE, change->analysis, settings) != XH_OK)
-    return xh_fail(host, "cannot count the baseline %s%s", baseline->path,
+    return xh_fail(host, "cannot count the baseline %s%s", request.path,
                    baseline->binaries.count
                        ? ""
                        : "; if it ran another build, name that with --baseline-binary");

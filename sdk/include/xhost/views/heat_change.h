@@ -8,14 +8,15 @@
 XH_BEGIN_KIT
 
 typedef struct xh_heat_baseline {
-  const char *path;  /* NULL if there is none */
+  xh_array inputs;   /* of xh_string: none or one, once it is checked */
   xh_array binaries; /* of xh_string, each as for -m; if empty, the run's own */
 } xh_heat_baseline;
 
 /* The options for a plugin whose state has xh_heat_baseline in `field`. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): `field` is a member's name. */
 #define XH_HEAT_BASELINE_OPTIONS(state_type, field)                                                \
-  {XH_OPTION("baseline", XH_INPUT_PATH, state_type, field.path), .letter = 'b', .values = "INPUT", \
+  {XH_OPTION("baseline", XH_INPUT_PATH, state_type, field.inputs), .letter = 'b',                  \
+   .values = "INPUT", .flags = XH_OPTION_REPEATS | XH_OPTION_INPUTS,                               \
    .help = "a run from before the change, to compare with"},                                       \
   {                                                                                                \
     XH_OPTION("baseline-binary", XH_INPUT_PATH, state_type, field.binaries),                       \
