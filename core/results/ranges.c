@@ -22,8 +22,9 @@ static inline bool share_module(xh_address left, xh_address right) {
 }
 
 static bool count_place(range_set *ranges, uint32_t kind, xh_address place) {
-  return range_table_add(&ranges->kinds[kind],
-                         (xh_range){place.address, place.address, 1, place.module, place.flags});
+  return range_table_add(
+      &ranges->kinds[kind],
+      (xh_range){place.address, place.address, ranges->times, place.module, place.flags});
 }
 
 static bool count_waiting(range_set *ranges) {
@@ -35,7 +36,7 @@ static bool count_waiting(range_set *ranges) {
 // `next` is the branch that ends the run, or NULL if this is the newest.
 static inline bool count_step(range_set *ranges, const xh_branch *branch, const xh_branch *next) {
   xh_address target = target_of(branch);
-  xh_range step = {target.address, 0, 1, target.module, target.flags & ADDRESS_FLAGS};
+  xh_range step = {target.address, 0, ranges->times, target.module, target.flags & ADDRESS_FLAGS};
   if (next) {
     uint64_t length = next->from - target.address;
     if (!share_module(target, source_of(next)) || next->from < target.address ||
@@ -57,7 +58,8 @@ static inline bool touches_kernel(const xh_branch *branch) {
 
 static bool count_cut_run(range_set *ranges, const xh_branch *older) {
   xh_address start = target_of(older), end = source_of(older - 1);
-  xh_range run = {start.address, end.address, 1, start.module, start.flags | XH_RUN_IS_CUT};
+  xh_range run = {start.address, end.address, ranges->times, start.module,
+                  start.flags | XH_RUN_IS_CUT};
   return !share_module(start, end) || end.address < start.address ||
          end.address - start.address > XH_LONGEST_RUN ||
          range_table_add(&ranges->kinds[XH_RANGES_RUNS], run);
@@ -84,6 +86,7 @@ static bool count_single_branches(range_set *ranges, const xh_sample *sample) {
 
 bool ranges_count_sample(range_set *ranges, const xh_sample *sample) {
   xh_address place = {sample->address, sample->module, sample->flags};
+  ranges->times = sample->count;
   if (sample->traits & XH_SAMPLE_SOME_BRANCHES)
     return count_single_branches(ranges, sample) && count_place(ranges, XH_RANGES_ADDRESSES, place);
   if (!count_cut_runs(ranges, sample->branches.items, sample->branches.count))

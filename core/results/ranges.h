@@ -11,6 +11,7 @@ enum { RANGE_KINDS = XH_RANGES_FUNCTIONS + 1, WAITING_STEPS = 64 };
 typedef struct range_set {
   range_table kinds[RANGE_KINDS];
   range_table steps; /* runs and branches that are not yet in `kinds` */
+  uint64_t times;    /* the count of the sample that is being added */
   size_t waiting_count;
   xh_range waiting[WAITING_STEPS]; /* not yet in `steps` */
 } range_set;

@@ -203,8 +203,7 @@ static bool parse(xh_v8_profile *profile, xh_text text, uint64_t place) {
   if (status == XH_JSON_FAULT)
     (void)xh_feed_fail(feed, text.bytes ? place : reader.json.fault_place, "%s", reader.json.fault);
   else if (status == XH_DONE && reader.json.depth)
-    feed->repair(feed, "cut_files", "files cut short, read to the last whole event", 1,
-                 place_of(&reader));
+    xh_feed_cut_file(feed, place_of(&reader));
   xh_json_deinit(&reader.json);
   free(reader.children.items);
   free(reader.name.items);

@@ -172,8 +172,7 @@ bool parser_finish(struct parser *parser, int32_t status) {
     feed->repair(feed, "broken_trailers", "files that are not JSON behind their events", 1,
                  json->fault_place);
   else if (json->depth && !is_open_list)
-    feed->repair(feed, "cut_files", "files cut short, read to the last whole event", 1,
-                 parser->list_depth ? parser->whole_end : xh_json_position(json));
+    xh_feed_cut_file(feed, parser->list_depth ? parser->whole_end : xh_json_position(json));
   return true;
 }
 

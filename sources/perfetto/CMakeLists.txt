@@ -5,7 +5,7 @@ set(formats ${PROJECT_SOURCE_DIR}/sdk/formats)
 add_custom_command(OUTPUT perfetto.pb-c.c perfetto.pb-c.h DEPENDS ${formats}/perfetto.proto VERBATIM
   COMMAND ${XHOST_PROTOC_C} --proto_path=${formats} --c_out=. perfetto.proto)
 
-xhost_bundle_plugin(perfetto annotations.c clocks.c events.c messages.c packets.c perfetto.c
+xhost_bundle_plugin(perfetto annotations.c clocks.c events.c packets.c perfetto.c
   sequences.c tracks.c unpacking.c perfetto.pb-c.c)
 target_include_directories(perfetto SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(perfetto PRIVATE PkgConfig::perfetto_libraries Threads::Threads)

@@ -48,7 +48,7 @@ static const void *unpack(const annotation_reader *reader, const ProtobufCMessag
                           ProtobufCBinaryData bytes) {
   const void *message = reader->facts->values.depth > DEEPEST_VALUE
                             ? NULL
-                            : pool_unpack(reader->pool, type, bytes_of(bytes));
+                            : xh_pool_unpack(reader->pool, type, bytes_of(bytes));
   if (!message)
     (void)xh_feed_fail(reader->feed, reader->place,
                        "a debug annotation is damaged or too large, or nests over %d deep",

@@ -8,7 +8,7 @@
 
 typedef struct annotation_reader {
   const xh_feed *feed;
-  message_pool *pool;
+  xh_message_pool *pool;
   const struct sequence *sequence;
   uint64_t place;
   bool is_from_xhost;

@@ -87,8 +87,7 @@ static bool fill(packet_reader *reader, size_t size) {
 }
 
 static int32_t end_early(const packet_reader *reader) {
-  reader->feed->repair(reader->feed, "cut_files", "files cut short, read to the last whole event",
-                       1, reader->offset);
+  xh_feed_cut_file(reader->feed, reader->offset);
   return XH_DONE;
 }
 

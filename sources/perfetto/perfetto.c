@@ -7,12 +7,12 @@
 #include <inttypes.h>
 #include <xhost/formats/perfetto_marks.h>
 
-enum { NEEDS_STATE = 2, PACKETS_PER_READ = 1 << 14 };
+enum { NEEDS_STATE = 2, PACKETS_PER_READ = 1 << 14, MOST_POOL_BYTES = 1 << 28 };
 
 typedef struct perfetto_source {
   const xh_feed *feed;
   packet_reader packets;
-  message_pool pool;
+  xh_message_pool pool;
   sequence_table sequences;
   clock_set clocks;
   xh_thread_table threads;
@@ -33,6 +33,7 @@ static int32_t perfetto_open(void *state, const xh_feed *feed, xh_format *format
   format->frequency = 1000000000;
   format->place_unit = XH_PLACE_OFFSET;
   source->feed = source->packets.feed = source->threads.feed = feed;
+  source->pool.most_bytes = MOST_POOL_BYTES;
   source->events.tracks.threads = &source->threads;
   source->events.annotations = (annotation_reader){
       .feed = feed,
@@ -124,9 +125,9 @@ static int32_t read_packet(perfetto_source *source) {
   int32_t status = packets_next(&source->packets, &bytes);
   if (status != XH_OK)
     return status;
-  pool_clear(&source->pool);
+  xh_pool_clear(&source->pool);
   const Perfetto__TracePacket *packet =
-      pool_unpack(&source->pool, &perfetto__trace_packet__descriptor, bytes);
+      xh_pool_unpack(&source->pool, &perfetto__trace_packet__descriptor, bytes);
   if (packet)
     return take_packet(source, packet) ? XH_OK : XH_FAILED;
   if (source->pool.is_exhausted)
@@ -182,7 +183,7 @@ static void perfetto_close(void *state) {
   xh_thread_table_deinit(&source->threads);
   clocks_deinit(&source->clocks);
   sequences_deinit(&source->sequences);
-  pool_deinit(&source->pool);
+  xh_pool_deinit(&source->pool);
   packets_deinit(&source->packets);
 }
 

@@ -1,6 +1,6 @@
 #include "fields.h"
 
-enum { CHUNK_SIZE = 1 << 15, FIRST_BLOCK = 1 << 12, ALIGNMENT = 8 };
+enum { CHUNK_SIZE = 1 << 15 };
 enum { WIRE_VARINT = 0, WIRE_LENGTH = 2, WIRE_BITS = 3 };
 
 static split_result take_varint(xh_text *bytes, uint64_t *value) {
@@ -70,47 +70,4 @@ bool chunk_read(chunk *into, const xh_feed *feed, uint64_t offset) {
     if (result != SPLIT_CUT || (size_t)count < size)
       return refuse(feed, offset, result);
   }
-}
-
-static void *take_memory(void *context, size_t size) {
-  message_pool *pool = context;
-  size = (size + ALIGNMENT) & ~(size_t)(ALIGNMENT - 1);
-  if (size > pool->left) {
-    size_t block_size = 2 * pool->last_size + size + FIRST_BLOCK;
-    char *block = malloc(block_size);
-    if (!block || !XH_PUSH(pool->blocks, block)) {
-      free(block);
-      pool->is_out_of_memory = true;
-      return NULL;
-    }
-    pool->next = block;
-    pool->left = pool->last_size = block_size;
-  }
-  pool->left -= size;
-  pool->next += size;
-  return pool->next - size;
-}
-
-static void keep_memory(void *context, void *memory) { (void)context, (void)memory; }
-
-void *pool_unpack(message_pool *pool, const ProtobufCMessageDescriptor *type, xh_text bytes) {
-  ProtobufCAllocator allocator = {take_memory, keep_memory, pool};
-  return protobuf_c_message_unpack(type, &allocator, bytes.size, (const uint8_t *)bytes.bytes);
-}
-
-// The last block is the largest, and stays.
-void pool_clear(message_pool *pool) {
-  if (pool->blocks.count == 0)
-    return;
-  pool->next = pool->blocks.items[--pool->blocks.count];
-  while (pool->blocks.count)
-    free(pool->blocks.items[--pool->blocks.count]);
-  pool->blocks.items[pool->blocks.count++] = pool->next;
-  pool->left = pool->last_size;
-}
-
-void pool_deinit(message_pool *pool) {
-  for (size_t i = 0; i < pool->blocks.count; i++)
-    free(pool->blocks.items[i]);
-  free(pool->blocks.items);
 }

@@ -4,6 +4,7 @@
 #define PPROF_FIELDS_H
 
 #include <pprof.pb-c.h>
+#include <xhost/formats/message_pool.h>
 #include <xhost/kit/feed.h>
 #include <xhost/kit/vector.h>
 #include <xhost/kit/write.h>
@@ -46,19 +47,5 @@ bool chunk_read(chunk *into, const xh_feed *feed, uint64_t offset);
 static inline uint64_t offset_of(const chunk *holder, const field *inside) {
   return holder->offset + (uint64_t)(inside->whole.bytes - holder->buffer);
 }
-
-/* Memory for unpacked messages, which are all given up at once. Zero it. */
-typedef struct message_pool {
-  XH_VECTOR(void *) blocks;
-  char *next;
-  size_t left;
-  size_t last_size;
-  bool is_out_of_memory;
-} message_pool;
-
-/* NULL if the bytes are no such message, or when memory runs out. */
-void *pool_unpack(message_pool *pool, const ProtobufCMessageDescriptor *type, xh_text bytes);
-void pool_clear(message_pool *pool);
-void pool_deinit(message_pool *pool);
 
 #endif

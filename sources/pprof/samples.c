@@ -114,12 +114,12 @@ static bool take_tags(decoding *self) {
 }
 
 static bool unpack(decoding *self, xh_text bytes) {
-  message_pool *pool = &self->decoder->pool;
-  pool_clear(pool);
-  if ((self->message = pool_unpack(pool, &pprof__sample__descriptor, bytes)))
+  xh_message_pool *pool = &self->decoder->pool;
+  xh_pool_clear(pool);
+  if ((self->message = xh_pool_unpack(pool, &pprof__sample__descriptor, bytes)))
     return true;
-  return pool->is_out_of_memory ? xh_feed_no_memory(self->feed)
-                                : xh_feed_refuse(self->feed, self->offset, "a sample is damaged");
+  return pool->is_exhausted ? xh_feed_no_memory(self->feed)
+                            : xh_feed_refuse(self->feed, self->offset, "a sample is damaged");
 }
 
 bool samples_decode(sample_decoder *decoder, const sample_context *context, const xh_feed *feed) {
@@ -152,7 +152,7 @@ bool samples_decode(sample_decoder *decoder, const sample_context *context, cons
 
 void sample_decoder_deinit(sample_decoder *decoder) {
   free(decoder->part.buffer);
-  pool_deinit(&decoder->pool);
+  xh_pool_deinit(&decoder->pool);
   xh_map_deinit(&decoder->threads);
   free(decoder->frames.items);
   free(decoder->weights.items);

@@ -16,7 +16,7 @@ typedef struct sample_context {
 /* Zero it. */
 typedef struct sample_decoder {
   chunk part;
-  message_pool pool;
+  xh_message_pool pool;
   xh_map threads; /* by the string of their label */
   XH_VECTOR(xh_frame) frames;
   XH_VECTOR(xh_weight) weights;

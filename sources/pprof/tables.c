@@ -8,7 +8,7 @@ typedef struct gatherer {
   profile_tables *tables;
   XH_VECTOR(char) others; // the fields that are neither samples nor strings
   size_t field_count;
-  message_pool trial;
+  xh_message_pool trial;
 } gatherer;
 
 static bool add_string(profile_tables *tables, xh_text string) {
@@ -29,9 +29,9 @@ static bool add_field(gatherer *self, const xh_feed *feed, const field *next, ui
   if (next->number == FIELD_STRING && next->has_length)
     return add_string(self->tables, next->contents) || xh_feed_no_memory(feed);
   // Each is tried alone, since protobuf-c does not say where a message is damaged.
-  pool_clear(&self->trial);
-  if (!pool_unpack(&self->trial, &pprof__profile__descriptor, next->whole))
-    return self->trial.is_out_of_memory
+  xh_pool_clear(&self->trial);
+  if (!xh_pool_unpack(&self->trial, &pprof__profile__descriptor, next->whole))
+    return self->trial.is_exhausted
                ? xh_feed_no_memory(feed)
                : xh_feed_refuse(feed, offset, "field %" PRIu64 " is damaged", next->number);
   if (!XH_EXTEND(self->others, start + next->whole.size))
@@ -118,15 +118,15 @@ bool tables_read(profile_tables *tables, const xh_feed *feed) {
   gatherer self = {.tables = tables};
   bool ok = gather(&self, feed);
   if (ok)
-    tables->profile = pool_unpack(&tables->pool, &pprof__profile__descriptor,
-                                  (xh_text){self.others.items, self.others.count});
+    tables->profile = xh_pool_unpack(&tables->pool, &pprof__profile__descriptor,
+                                     (xh_text){self.others.items, self.others.count});
   free(self.others.items);
-  pool_deinit(&self.trial);
+  xh_pool_deinit(&self.trial);
   return ok && (tables->profile ? index_tables(tables, feed) : xh_feed_no_memory(feed));
 }
 
 void tables_deinit(profile_tables *tables) {
-  pool_deinit(&tables->pool);
+  xh_pool_deinit(&tables->pool);
   free(tables->text.items);
   free(tables->string_starts.items);
   xh_map_deinit(&tables->mappings);

@@ -9,7 +9,7 @@
 
 /* Zero it. */
 typedef struct profile_tables {
-  message_pool pool;
+  xh_message_pool pool;
   const Pprof__Profile *profile;
   XH_VECTOR(char) text;
   XH_VECTOR(uint32_t) string_starts; /* in `text` */

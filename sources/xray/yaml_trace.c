@@ -192,8 +192,7 @@ static int32_t end_early(yaml_source *source) {
   bool is_whole = source->last_byte == '}' && source->events.parser.error == YAML_NO_ERROR;
   if (!source->is_exhausted || line <= source->whole_lines || is_whole)
     return xh_feed_fail(source->feed, line, "%s", source->error.text);
-  source->feed->repair(source->feed, "cut_files", "files cut short, read to the last whole event",
-                       1, source->whole_lines + (source->last_byte != '\n'));
+  xh_feed_cut_file(source->feed, source->whole_lines + (source->last_byte != '\n'));
   return XH_DONE;
 }
 

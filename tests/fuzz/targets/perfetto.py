@@ -23,7 +23,8 @@ def seeds():
                interned=interned(names=[text(id=1, text="f")], keys=[text(id=1, text="key")]),
                snapshot=snapshot(clocks=[clock(id=64, time=1, is_incremental=1),
                                          clock(id=6, time=9)])),
-        packet(time=1, event=event(type=BEGIN, name_id=1, annotations=notes)), whole("g", 1, 5, 2),
+        packet(time=1, event=event(type=BEGIN, name_id=1, annotations=notes)),
+        whole("main", 1, 5, 2),
         end(1), begin("late", 1, 3),
         *[packet(event=event(name="old", delta_us=1, legacy=legacy(phase=ord(phase), duration_us=2,
                                                                    id=1))) for phase in "Xbie"]])

@@ -25,6 +25,11 @@ static inline void xh_feed_stray_bytes(const xh_feed *feed, uint64_t count, uint
   feed->repair(feed, "stray_bytes", "stray bytes skipped", count, place);
 }
 
+/* Likewise for a file that ends inside an event. `place` is where the whole ones end. */
+static inline void xh_feed_cut_file(const xh_feed *feed, uint64_t place) {
+  feed->repair(feed, "cut_files", "files cut short, read to the last whole event", 1, place);
+}
+
 /* Memory to read a file into; free it. On AMD's Zen 3 the kernel fills what malloc returns, which
  * lies just past the start of a page, at a third of the speed. */
 void *xh_read_buffer(size_t size);
