@@ -10,7 +10,7 @@ def rows(bench):
                               for plugin in ("account", "report", "flame"))
     bench.within("report --no-timeline, basic log", [*report, "--no-timeline"], "account", account,
                  times=2)
-    bench.within("report, basic log", report, "account", account)
+    bench.within("report, basic log", report, "account", account, times=2)
     size = len(xhost(*report[1:]).bytes) / 1e6
     bench.row("report, size of the page", result=f"{size:.1f} MB", goal=f"{MOST_MEGABYTES} MB",
               met=size < MOST_MEGABYTES)
