@@ -35,17 +35,21 @@ static int in_source_order(const void *left, const void *right) {
   return order ? order : XH_COMPARE(a->line, b->line);
 }
 
-static FILE *open_regular(const char *path) {
+static FILE *open_regular(const xh_host *host, const char *path) {
   struct stat status;
-  return stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
+  if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+    return NULL;
+  xh_note_file(host, path);
+  return fopen(path, "re");
 }
 
 // A relative path is most likely relative to where the binary was built.
-static FILE *open_source(const char *binary, const char *path) {
+static FILE *open_source(const sampled_code *code, const char *path) {
+  const char *binary = binary_of(code);
   char beside[PATH_MAX];
   snprintf(beside, sizeof beside, "%.*s%s", (int)(basename(binary) - binary), binary, path);
-  FILE *stream = *path == '/' ? NULL : open_regular(beside);
-  return stream ? stream : open_regular(path);
+  FILE *stream = *path == '/' ? NULL : open_regular(code->host, beside);
+  return stream ? stream : open_regular(code->host, path);
 }
 
 // Keeps the start of the next line, without its indentation and with blanks for tabs.
@@ -61,7 +65,7 @@ static void read_line(FILE *stream, char *text) {
   text[length] = '\0';
 }
 
-static void read_sources(listing *view, const char *binary) {
+static void read_sources(listing *view) {
   XH_SORT(view->lines, in_source_order);
   FILE *stream = NULL;
   uint32_t number = 0, missing = 0;
@@ -70,7 +74,7 @@ static void read_sources(listing *view, const char *binary) {
     if (i == 0 || strcmp(line->place->file, line[-1].place->file) != 0) {
       if (stream)
         fclose(stream);
-      stream = open_source(binary, line->place->file);
+      stream = open_source(view->code, line->place->file);
       number = 0;
       if (!stream && !missing++)
         xh_report(view->code->host, XH_NOTE, "cannot read %s, so its lines have no text",
@@ -163,7 +167,7 @@ static void put_hot_line(const listing *view, const hot_line *line) {
   put_targets(view, line->place);
 }
 
-static void put_heading(listing *view, const char *binary) {
+static void put_heading(listing *view) {
   const char *counted = view->code->has_runs ? "runs" : "samples";
   view->count_width = (int)strlen(counted);
   for (size_t i = 0; i < view->lines.count; i++) {
@@ -171,7 +175,7 @@ static void put_heading(listing *view, const char *binary) {
     view->count_width = width > view->count_width ? width : view->count_width;
   }
   xh_put(view->out, "Hot source lines of ");
-  xh_put_plain(view->out, binary);
+  xh_put_plain(view->out, binary_of(view->code));
   xh_printf(view->out, ", by %s\n\n%6s  %*s  line\n",
             view->code->has_runs ? "the code run in branch records" : "samples", "share",
             view->count_width, counted);
@@ -179,12 +183,11 @@ static void put_heading(listing *view, const char *binary) {
 
 bool write_annotated(xh_output *out, const profile *all, const sampled_code *code, uint64_t top) {
   listing view = {.out = out, .all = all, .code = code};
-  const char *binary = xh_symbols(code->host)->module(code->host, code->module)->path;
   bool has_memory = list_hot_lines(&view);
   size_t hidden = top && top < view.lines.count ? view.lines.count - (size_t)top : 0;
   view.lines.count -= hidden;
-  read_sources(&view, binary);
-  put_heading(&view, binary);
+  read_sources(&view);
+  put_heading(&view);
   for (size_t i = 0; i < view.lines.count; i++)
     put_hot_line(&view, &view.lines.items[i]);
   if (hidden)

@@ -105,6 +105,19 @@ def test_recordings_add_up_in_any_order():
             profile(first)["hot"].total + profile(second)["hot"].total)
 
 
+def test_an_aggregated_sample_counts_as_often_as_it_came():
+    demo = build("-g", "-no-pie", SOURCE)
+    samples = [f"  {stack[0][1]:x} " + " ".join(f"{source:#x}/{target:#x}/P/-/-/0"
+                                               for source, target in stack) + "\n"
+               for stack in branch_stacks(demo, 1, 5, roots=["hot"])]
+    repeated = write("repeated", "".join(line * times for times, line in enumerate(samples, 20)))
+    counted = write("counted",
+                    "".join(f"{times}\n{line}" for times, line in enumerate(samples, 20)))
+    for choice in ("--use-lbr", "--use-lbr=false"):
+        assert (xhost("autofdo", choice, "-m", "demo", counted).stdout ==
+                xhost("autofdo", choice, "-m", "demo", repeated).stdout)
+
+
 def test_samples_without_branch_records_are_not_dropped_silently():
     demo = build("-g", SOURCE)
     recording = Recording()
@@ -332,6 +345,13 @@ def test_annotated_lines():
     shutil.copy(case("dwarf5")[1], "demo")
     result = xhost("autofdo", "-f", "annotate", "-m", "demo", case("dwarf5")[2])
     assert "68  demo.c:7\n" in result.stdout and "cannot read ./demo.c" in result.stderr
+
+
+def test_an_annotated_source_file_is_never_replaced():
+    for name in ("demo", "demo.c"):
+        shutil.copy(CASES / "dwarf5" / name, name)
+    xhost("autofdo", "-f", "annotate", "-m", "demo", case("dwarf5")[2], "-o", "demo.c", status=None)
+    assert Path("demo.c").read_bytes() == SOURCE.read_bytes()
 
 
 def test_the_other_tools_defaults_and_syntax():
