@@ -107,9 +107,10 @@ def test_recordings_add_up_in_any_order():
 
 def test_an_aggregated_sample_counts_as_often_as_it_came():
     demo = build("-g", "-no-pie", SOURCE)
-    samples = [f"  {stack[0][1]:x} " + " ".join(f"{source:#x}/{target:#x}/P/-/-/0"
-                                               for source, target in stack) + "\n"
-               for stack in branch_stacks(demo, 1, 5, roots=["hot"])]
+    samples = []
+    for stack in branch_stacks(demo, 1, 5, roots=["hot"]):
+        branches = " ".join(f"{source:#x}/{target:#x}/P/-/-/0" for source, target in stack)
+        samples.append(f"  {stack[0][1]:x} {branches}\n")
     repeated = write("repeated", "".join(line * times for times, line in enumerate(samples, 20)))
     counted = write("counted",
                     "".join(f"{times}\n{line}" for times, line in enumerate(samples, 20)))
