@@ -180,6 +180,16 @@ bool pairer_take(struct pairer *pairer, const record_list *records, paired out, 
   return true;
 }
 
+// A recursion is named once, by its outermost call.
+static void keep_open_call(struct pairer *pairer, const xh_call *call) {
+  if (call->flags & XH_CALL_NESTED)
+    return;
+  if (pairer->open_call_count == KEPT_OPEN_CALLS)
+    pairer->has_more_open_calls = true;
+  else
+    pairer->first_open_calls[pairer->open_call_count++] = *call;
+}
+
 bool pairer_end_input(struct pairer *pairer, paired out, failure *error) {
   for (size_t i = 0; i < pairer->active_threads.count; i++) {
     uint32_t thread = pairer->active_threads.items[i];
@@ -188,10 +198,8 @@ bool pairer_end_input(struct pairer *pairer, paired out, failure *error) {
     size_t before = out.calls->count;
     if (!abandon(pairer, &state->stack, 0, DAMAGE_OPEN, exit, out, error))
       return fail_at_place(error, pairer->input, exit.place);
-    pairer->has_more_open_calls |=
-        pairer->open_call_count + (out.calls->count - before) > KEPT_OPEN_CALLS;
-    for (size_t at = out.calls->count; at > before && pairer->open_call_count < KEPT_OPEN_CALLS;)
-      pairer->first_open_calls[pairer->open_call_count++] = out.calls->items[--at];
+    for (size_t at = out.calls->count; at > before; at--)
+      keep_open_call(pairer, &out.calls->items[at - 1]);
     stack_deinit(&state->stack);
   }
   pairer->active_threads.count = 0;

@@ -69,13 +69,29 @@ static bool find_shown(sample_accountant *accountant, const xh_sample *sample, u
   return true;
 }
 
+// `only` is room for the weight of a sample that lists none.
+static xh_array weights_of(const metric_table *metrics, const xh_sample *sample, xh_weight *only) {
+  *only = (xh_weight){metrics->lead == XH_NONE ? sample->count : sample->period, metrics->lead, 0};
+  return sample->weights.count ? sample->weights : xh_array_of(only, 1, sizeof *only);
+}
+
+// Outputs count samples if all periods are equal, and a filter must not change their unit.
+static void note_periods(struct results *results, const xh_sample *sample) {
+  xh_weight only;
+  xh_array weights = weights_of(&results->metrics, sample, &only);
+  XH_EACH (xh_weight, weight, weights) {
+    uint32_t measure = metrics_measure_of(&results->metrics, weight->metric);
+    if (measure != XH_NONE)
+      measured_note_period(&results->measures[measure], (amount){sample->count, weight->amount});
+  }
+}
+
 // Sets the sample's weight. `is_counted` tells whether it is of the first metric.
 static bool weigh(sample_accountant *accountant, xh_sample *sample, bool *is_counted,
                   failure *error) {
   struct results *results = accountant->results;
-  uint32_t lead = results->metrics.lead;
-  xh_weight only = {lead == XH_NONE ? sample->count : sample->period, lead, 0};
-  xh_array weights = sample->weights.count ? sample->weights : xh_array_of(&only, 1, sizeof only);
+  xh_weight only;
+  xh_array weights = weights_of(&results->metrics, sample, &only);
   XH_EACH (xh_weight, weight, weights) {
     uint32_t measure = metrics_measure_of(&results->metrics, weight->metric);
     if (measure == 0) {
@@ -123,7 +139,9 @@ bool samples_take(sample_accountant *accountant, struct piece *piece, failure *e
     if ((!has_threads || filter_keeps_thread(filter, sample->thread)) &&
         !take_sample(accountant, sample, piece, &is_passed_on, error))
       return false;
-    if (is_passed_on && kept++ != i)
+    if (!is_passed_on)
+      note_periods(accountant->results, sample);
+    else if (kept++ != i)
       piece->samples.items[kept - 1] = *sample;
   }
   piece->samples.count = kept;

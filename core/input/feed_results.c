@@ -30,8 +30,12 @@ static void lead_metric(const xh_feed *feed, uint32_t metric) {
 }
 
 static uint32_t wants_metric(const xh_feed *feed, uint32_t metric) {
-  return !reader_of(feed)->format &&
-         metrics_measure_of(&set_of(feed)->results->metrics, metric) != XH_NONE;
+  if (reader_of(feed)->format)
+    return false;
+  // The zero of --from and --to must not move with --metric.
+  if (reader_of(feed)->is_muted)
+    return metric == state_of(feed)->lead;
+  return metrics_measure_of(&set_of(feed)->results->metrics, metric) != XH_NONE;
 }
 
 // Ready results go straight into the shared ones, which is safe while no events are on their way.

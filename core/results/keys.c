@@ -90,7 +90,7 @@ bool key_conclude(const key_reader *reader, const struct key *key, const char *o
 const char *key_command(key_reader *reader, const stack_owner *owner) {
   if (owner->command)
     return owner->command;
-  xh_thread thread = threads_so_far(reader->threads, owner->thread);
+  xh_thread thread = threads_so_far(reader->threads, owner->thread, owner->input);
   return thread.process_name ? thread.process_name : thread.name;
 }
 
@@ -162,7 +162,7 @@ static bool read_of_owner(key_reader *reader, xh_key kind, const stack_owner *ow
     const char *command = key_command(reader, owner);
     return spell(value, command, command, NULL, NULL);
   }
-  xh_thread thread = threads_so_far(reader->threads, owner->thread);
+  xh_thread thread = threads_so_far(reader->threads, owner->thread, owner->input);
   if (kind == XH_KEY_PROCESS)
     return spell(value, NULL, number_text(value, thread.process_id), thread.process_name, NULL);
   return spell(value, NULL, number_text(value, thread.thread_id), thread.name,

@@ -43,7 +43,7 @@ const xh_thread *threads_get(thread_table *table, uint32_t thread) {
   return found;
 }
 
-static const char *chosen_name(given_name name) {
+static const char *name_among_inputs(given_name name) {
   return name.of_other_inputs && strcmp(name.of_other_inputs, name.latest) < 0
              ? name.of_other_inputs
              : name.latest;
@@ -52,8 +52,8 @@ static const char *chosen_name(given_name name) {
 static bool give_name(thread_table *table, given_name *to, const char *name, uint32_t input) {
   const char *kept = xh_strings_keep(&table->names, name);
   if (kept)
-    *to = (given_name){input == to->latest_input ? to->of_other_inputs : chosen_name(*to), kept,
-                       input};
+    *to = (given_name){input == to->latest_input ? to->of_other_inputs : name_among_inputs(*to),
+                       kept, input};
   return kept;
 }
 
@@ -77,14 +77,18 @@ bool threads_name_process(thread_table *table, int64_t process_id, const char *n
   return is_kept || fail_memory(error);
 }
 
-xh_thread threads_so_far(thread_table *table, uint32_t index) {
+static const char *name_in(given_name name, uint32_t input) {
+  return name.latest_input == input ? name.latest : name_among_inputs(name);
+}
+
+xh_thread threads_so_far(thread_table *table, uint32_t index, uint32_t input) {
   pthread_mutex_lock(&table->lock);
   xh_thread thread = index < table->threads.count ? *table->threads.items[index] : (xh_thread){0};
   uint32_t number = xh_map_find(&table->process_numbers, (uint64_t)thread.process_id);
   if (index < table->thread_names.count)
-    thread.name = chosen_name(table->thread_names.items[index]);
+    thread.name = name_in(table->thread_names.items[index], input);
   if (number < table->process_names.count)
-    thread.process_name = chosen_name(table->process_names.items[number]);
+    thread.process_name = name_in(table->process_names.items[number], input);
   pthread_mutex_unlock(&table->lock);
   return thread;
 }
@@ -100,5 +104,5 @@ bool threads_share_ids(const thread_table *table) {
 
 void threads_finish(thread_table *table) {
   for (uint32_t i = 0; i < table->threads.count; i++)
-    *table->threads.items[i] = threads_so_far(table, i);
+    *table->threads.items[i] = threads_so_far(table, i, XH_NONE);
 }

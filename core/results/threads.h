@@ -39,8 +39,9 @@ bool threads_name(thread_table *table, uint32_t thread, const char *name, uint32
                   failure *error);
 bool threads_name_process(thread_table *table, int64_t process_id, const char *name, uint32_t input,
                           failure *error);
-/* The names that the thread and its process have so far. Each is NULL if unknown. */
-xh_thread threads_so_far(thread_table *table, uint32_t index);
+/* The names that the thread and its process have so far, or NULL. Those that `input`, the one
+ * being read, gave come first: two runs may have used one id for different programs. */
+xh_thread threads_so_far(thread_table *table, uint32_t index, uint32_t input);
 /* Whether only their process tells some threads apart. True when memory runs out. */
 bool threads_share_ids(const thread_table *table);
 /* Gives each thread its own and its process's name. */

@@ -73,6 +73,28 @@ static bool choose_yardsticks(struct survey *survey) {
           is_steady_pair(survey));
 }
 
+// Whether most yardsticks are chosen functions or lie under them. False also without memory.
+static bool lie_within_chosen(const struct survey *survey) {
+  const run_set *set = survey->result->set;
+  bool *is_within = calloc(survey->result->changes.count, sizeof *is_within);
+  if (!is_within)
+    return false;
+  for (size_t name = 0; name < survey->result->changes.count; name++)
+    is_within[name] = is_named(set, name);
+  // Edges are numbered from the callers down, so a second round is rare.
+  for (bool has_grown = true; has_grown;) {
+    has_grown = false;
+    for (const edge *ends = set->edges.items; ends < set->edges.items + set->edges.count; ends++)
+      if (ends->caller != XH_NONE && is_within[ends->caller] && !is_within[ends->callee])
+        has_grown = is_within[ends->callee] = true;
+  }
+  size_t count = 0;
+  for (size_t at = 0; at < survey->yardsticks.count; at++)
+    count += is_within[survey->yardsticks.items[at].name];
+  free(is_within);
+  return 2 * count >= survey->yardsticks.count;
+}
+
 bool measure_drifts(judgement *result, double *drifts) {
   const run_set *set = result->set;
   struct survey survey = {
@@ -89,6 +111,8 @@ bool measure_drifts(judgement *result, double *drifts) {
     shift whole = shift_of(set, drifts, 0);
     result->drift = expm1(whole.size);
     result->has_drifted = expm1(whole.size - whole.margin) > result->limit;
+    result->may_drift_be_change = result->has_drifted && set->measure != BY_SELF &&
+                                  set->measure != BY_CALLS && lie_within_chosen(&survey);
   }
   free(survey.values);
   free(survey.yardsticks.items);

@@ -155,6 +155,8 @@ static bool judge_all(const struct judging *self, judgement *result) {
       continue;
     change its = result->changes.items[name];
     estimate(self, name, &its);
+    if (result->may_drift_be_change)
+      its.high = fmax(its.high, its.raw);
     its.verdict = verdict_of(result, &its);
     result->counts[its.verdict]++;
     result->changes.items[kept++] = its;

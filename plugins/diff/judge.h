@@ -58,7 +58,8 @@ typedef struct judgement {
   double least_share;
   // The results.
   double drift;
-  bool has_drifted; // slower past the limit, by its whole interval
+  bool has_drifted;         // slower past the limit, by its whole interval
+  bool may_drift_be_change; // it was measured on what the chosen functions' own time consists of
   size_t counts[VERDICT_COUNT];
   XH_VECTOR(change) changes;          // by verdict, and then the weightiest first
   XH_VECTOR(extra_calls) extra_calls; // the weightiest first

@@ -56,7 +56,9 @@ percentiles, which follow a machine's slow spells. It takes three such functions
 for measures other than *self*, two do if they agree and neither is slower.
 
 Drift is taken out of every change but that of *calls*. So a change that slows most
-functions alike shows as drift alone; *--fail-drift-above* limits that.
+functions alike shows as drift alone; *--fail-drift-above* limits that. If most of
+those functions lie under the chosen ones, drift cannot be told from a change to them, so
+their intervals reach up to the change with the drift in it.
 
 ## Verdicts
 

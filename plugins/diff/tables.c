@@ -127,7 +127,7 @@ static void put_extra_calls(xh_output *out, const judgement *result, layout chos
               rate_label(extra->after).text);
     put_name(out, extra->caller, chosen);
     if (extra->cost > 0)
-      xh_printf(out, ", whose time that changes by %s", change_label(extra->cost, 1).text);
+      xh_printf(out, ", which changes that caller's time by %s", change_label(extra->cost, 1).text);
     xh_put_char(out, '\n');
   }
   if (count < all)

@@ -46,7 +46,8 @@ bool xh_input_has_key(const xh_input *input, xh_key key) {
     return input->traits & XH_FORMAT_CPUS;
   case XH_KEY_ARGUMENT:
     return input->contents & XH_INPUT_RECORDS || input->traits & XH_FORMAT_LABELS;
-  case XH_KEY_COMMAND: // a thread changes its command, and a line is that of one sample
+  case XH_KEY_COMMAND: // a thread changes its command, and a file and line are those of one sample
+  case XH_KEY_FILE:
   case XH_KEY_LINE:
     return has_events || (input->contents & XH_INPUT_TREE && !(input->contents & XH_INPUT_SAMPLED));
   default:

@@ -160,3 +160,8 @@ def test_groupings_that_are_summed_equal_those_that_are_counted(threads, functio
                    for word in ["--plugin", *words, "-o", f"out{number}"]))
     for number, words in enumerate(runs):
         assert Path(f"out{number}").read_bytes() == xhost(*words, trace).bytes
+
+
+def test_an_open_recursion_is_named_once():
+    trace = write("t", basic_log(events("+1 0, +1 10, +1 20, +2 30, -2 40")))
+    assert xhost("tree", trace).stderr.count("so far)") == 1

@@ -57,7 +57,7 @@ def test_a_query_that_runs_twice(program):
     assert "request calls query more often" in result.stderr
     assert result.json["more_calls"] == [{"name": "query", "caller": "request", "before": 1,
                                           "after": 2, "caller_change": pytest.approx(0.39, 0.02)}]
-    assert ("- query, from 1.00 to 2.00 times in request, whose time that changes by +39."
+    assert ("- query, from 1.00 to 2.00 times in request, which changes that caller's time by +39."
             in diff(program, *sides).stdout)
     assert "- `query`, from 1.00 to 2.00 times in `request`" in diff(
         program, *sides, "-f", "markdown").stdout
@@ -227,3 +227,13 @@ def test_metrics_that_differ_are_never_compared_in_silence(command):
     result = xhost(*command, DATA / "summary/version-1-samples.xsum", clock)
     assert "has only numbers of samples" in result.stderr
     assert "cpu-clock" not in result.stdout.split("Warning")[0]
+
+
+def test_a_chosen_call_is_not_cleared_by_the_drift_of_its_own_callees(program):
+    sides = side(program, "old", requests()), side(program, "new", requests(), (1.5, 1.5, 1.5))
+    chosen, = diff(program, *sides, "--measure", "total", "--function", "request",
+                   *GATE).json["functions"]
+    assert chosen["verdict"] == "inconclusive"
+    leaf, = diff(program, *sides, "--measure", "total", "--function", "parse",
+                 *GATE).json["functions"]
+    assert leaf["verdict"] == "same"

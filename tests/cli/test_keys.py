@@ -1,4 +1,5 @@
 """--by and --where."""
+import json
 import random
 from collections import Counter, defaultdict
 
@@ -118,3 +119,13 @@ def test_a_key_that_the_input_lacks_is_refused():
     (["--where", "arg.0=1"], "--where keeps nothing"), (["--by", "function,line"], "as from -g")])
 def test_what_has_no_effect_is_pointed_out(words, warning):
     assert warning in dump(*requests(), *words).stderr
+
+
+def test_inputs_that_share_a_process_id_keep_their_own_names():
+    inputs = [write(f"{name}.json", json.dumps([
+        {"ph": "M", "pid": 1, "tid": 1, "name": "process_name", "args": {"name": name}},
+        {"ph": "X", "pid": 1, "tid": 1, "name": f"in_{name}", "ts": 0, "dur": 1}]))
+        for name in ("ant", "bee")]
+    assert set(selves(*inputs, "--where", "process=bee")) == {"in_bee"}
+    assert set(selves(*inputs, "--by", "command,function")) == {
+        "ant", "ant/in_ant", "bee", "bee/in_bee"}

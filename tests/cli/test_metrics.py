@@ -121,3 +121,8 @@ def test_the_caption_has_the_metric_the_choices_and_the_warnings_but_no_folders(
     assert texts[:2] == ["Metric: time", "Made with --by thread --from 2 --exclude x y"]
     assert any(text.startswith("Warning: t needed repairs") for text in texts)
     assert "secret" not in str(texts)
+
+
+def test_a_filter_does_not_make_periods_equal():
+    metric, = dump(script(TWO), "--metric", "faults", "--root", "burst").json["metrics"]
+    assert not metric["uniform"]

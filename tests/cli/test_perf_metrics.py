@@ -78,7 +78,7 @@ def test_a_pipe_can_be_read_twice_however_long_its_preamble(padding):
     recording = two_events()
     unknown_features = [recording.record(FEATURE, recording.encode("Q", 200) + bytes(40_000))]
     stream = pipe(recording, unknown_features * padding + recording.records)
-    assert weights("--from", "1500ns", "--metric", "page-faults", "-", stdin=stream)[1] == {
+    assert weights("--from", "2500ns", "--metric", "page-faults", "-", stdin=stream)[1] == {
         "rare": (1, 900)}
 
 
@@ -102,3 +102,12 @@ def test_an_event_that_is_described_among_the_samples_is_counted():
     *others, sample = recording.records
     stream = pipe(recording, others).replace(attribute, b"") + attribute + sample
     assert weights("-", stdin=stream) == (("samples", "count"), {"hot": (1, 1)})
+
+
+def test_the_zero_of_a_window_does_not_move_with_the_metric():
+    recording = Recording(events=[CLOCK, FAULTS])
+    process = recording.start(DEMO)
+    process.sample(HOT)
+    recording.time += 10**9
+    process.sample(RARE, period=7, event=1)
+    assert weights("--metric=page-faults", "--from=0.5s", recording.write())[1] == {"rare": (1, 7)}

@@ -166,3 +166,9 @@ def test_a_large_summary_passes_through_a_temporary_file():
     stored = summary("s.xsum", trace)
     assert account(stored) == account(trace)
     assert "set TMPDIR" in xhost("summary", trace, status=1, env={"TMPDIR": "missing"}).stderr
+
+
+@pytest.mark.parametrize("key", ["file", "line"])
+def test_the_places_of_single_samples_are_refused(key):
+    stored = summary("one.xsum", two_events())
+    assert f"has no key '{key}'" in xhost("account", "--by", key, stored, status=2).stderr
