@@ -43,7 +43,7 @@ def test_help_comes_from_the_declarations():
     listed = xhost("--list-plugins").stdout
     for plugin in (BUILD / "plugins").glob("*.so"):
         assert re.search(rf"^  {plugin.stem} +\w", listed, re.MULTILINE)
-    assert re.search(r"-e, --edge-label[^(]*\(default: count\)", xhost("graph", "--help").stdout)
+    assert re.search(r"-e, --edge-label[^(]*\(default: auto\)", xhost("graph", "--help").stdout)
     assert xhost("help", "graph").stdout == xhost("graph", "-h").stdout
     assert "--output-dir DIR" in xhost("--help").stdout
     assert re.match(r"xhost \d+\.\d+\.\d+", xhost("--version").stdout)

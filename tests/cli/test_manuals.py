@@ -11,7 +11,7 @@ PAGES = {path.stem.removeprefix("xhost-"): path for path in (BUILD / "man").glob
 OPTION = r"(?<![\w-])--([a-z][\w-]*\w)"
 # Other programs' options, and patterns of options.
 FOREIGN = {
-    "autofdo": "gcov gcov_version out profile profiler use_lbr",
+    "autofdo": "gcov gcov_version out prof_sym_list profile profiler use_lbr",
     "bolt": "emit-relocs pa",
     "chrome": "chrome profiling-format",
     "cpuprofile": "cpu-prof",

@@ -5,7 +5,7 @@ from fuzzing import DEMO, files
 from harness import run
 
 COMMANDS = [
-    "autofdo -m input profile.pa",
+    "autofdo --min-coverage 0 -m input profile.pa",
 ]
 
 
