@@ -9,6 +9,8 @@
 #include "compat/compat.h"
 #include "host/console.h"
 #include "host/job.h"
+#include "record/process.h"
+#include "record/record.h"
 
 #include <errno.h>
 #include <xhost/kit/write.h>
@@ -18,6 +20,7 @@ typedef struct program {
   struct loader plugins;
   struct job work;
   const translator *tool;
+  int recorded_status; // as of waitpid
 } program;
 
 static bool read_words(program *self, char **words, xh_output *out, failure *error) {
@@ -45,7 +48,8 @@ static bool print_help(program *self, xh_output *out, failure *error) {
 static bool prepare(program *self, xh_output *out, failure *error) {
   switch (self->wanted.action) {
   case ACTION_RUN:
-    return job_prepare(&self->work, &self->wanted, &self->plugins, error);
+    return record_is_wanted(&self->wanted) ||
+           job_prepare(&self->work, &self->wanted, &self->plugins, error);
   case ACTION_PRINT_CONFIG:
     return job_prepare(&self->work, &self->wanted, &self->plugins, error) &&
            config_print(out, &self->wanted, &self->work, error);
@@ -73,6 +77,10 @@ static int run(program *self, char **words) {
     output_destroy(out);
   if (is_prepared && self->wanted.action == ACTION_CHECK_PLUGIN)
     return check_plugin(&self->wanted, &self->plugins);
+  if (is_prepared && self->wanted.action == ACTION_RUN && record_is_wanted(&self->wanted)) {
+    self->recorded_status = record_run(&self->wanted, &self->plugins);
+    return STATUS_DONE;
+  }
   int status = !is_prepared                        ? report_failure(&error)
                : self->wanted.action == ACTION_RUN ? job_run(&self->work)
                                                    : STATUS_DONE;
@@ -81,6 +89,7 @@ static int run(program *self, char **words) {
 
 int main(int count, char **words) {
   descriptor_fill_standard_streams();
+  process_remember_signals();
   signals_install();
   void *signal_stack = signals_guard_thread();
   console_install();
@@ -90,5 +99,5 @@ int main(int count, char **words) {
   plan_deinit(&self.wanted);
   loader_deinit(&self.plugins);
   signals_release_thread(signal_stack);
-  return status;
+  return self.recorded_status ? process_mimic(self.recorded_status) : status;
 }

@@ -40,7 +40,7 @@ add_manual(trace 1 ${sources}/trace.scd)
 add_manual(config 5 ${sources}/config.scd)
 add_manual(fleet 1 ${PROJECT_SOURCE_DIR}/fleet/manual.scd)
 # These have no folder of their own.
-foreach(name extract fdr-dump)
+foreach(name extract fdr-dump record)
   add_manual(${name} 1 ${sources}/${name}.scd ${name})
 endforeach()
 foreach(plugin IN LISTS plugins)

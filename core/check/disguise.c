@@ -159,6 +159,12 @@ static xh_batch disguised(xh_batch batch, uint32_t stream, arena *storage) {
   for (uint32_t i = 0; i < batch.details.count; i++) {
     xh_detail *detail = changeable(batch.details, i);
     detail->arguments = restrided(detail->arguments, storage);
+    detail->values = restrided(detail->values, storage);
+  }
+  batch.call_values = restrided(batch.call_values, storage);
+  for (uint32_t i = 0; i < batch.call_values.count; i++) {
+    xh_array *values = changeable(batch.call_values, i);
+    *values = restrided(*values, storage);
   }
   return batch;
 }
@@ -167,11 +173,13 @@ static int32_t deliver(xh_batch_callback callback, uint32_t stream, void *state,
                        const xh_host *host, const xh_batch *whole) {
   arena storage = {0};
   xh_batch batch = disguised(*whole, stream, &storage);
-  xh_array items = batch.items;
+  xh_array items = batch.items, values = batch.call_values;
   batch.items.count = active & SINGLE_EVENTS ? 1 : items.count;
   int32_t status = XH_OK;
   for (uint32_t at = 0; status == XH_OK && at < items.count; at += batch.items.count) {
     batch.items.items = xh_item(items, at);
+    if (values.count)
+      batch.call_values = xh_array_of(xh_item(values, at), batch.items.count, values.stride);
     status = callback(state, host, &batch);
     if (active & SINGLE_EVENTS && items.items != whole->items.items)
       memset(changeable(items, at), FILLER, items.stride);

@@ -6,6 +6,7 @@
 #include "host/options.h"
 #include "host/sources.h"
 #include "host/values.h"
+#include "record/record.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -35,7 +36,8 @@ static const char *value_at(char **words, const char *name) {
 static bool look_ahead(parser *line) {
   struct plan *plan = line->wanted;
   const char *config = NULL;
-  for (char **at = line->words; *at && strcmp(*at, "--") != 0; at++) {
+  bool has_command = *line->words && strcmp(*line->words, record_command.head.name) == 0;
+  for (char **at = line->words; !has_command && *at && strcmp(*at, "--") != 0; at++) {
     const char *folder = value_at(at, "--plugin-dir");
     if (folder && !loader_add_folder(line->plugins, folder, line->error))
       return false;
@@ -262,6 +264,8 @@ bool command_line_read(char **words, struct plan *plan, struct loader *loader, f
   bool is_good = look_ahead(&line);
   for (bool has_options = true; is_good && *line.words && plan->action != ACTION_HELP;) {
     const char *word = *line.words++;
+    if (word[0] != '-' && line.step && record_is_wanted(plan))
+      has_options = false; // the rest are the recorded command's
     if (!has_options)
       is_good = plan_set(plan, NULL, "input", word, error);
     else if (strcmp(word, "--") == 0)

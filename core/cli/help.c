@@ -5,6 +5,7 @@
 #include "host/host_options.h"
 #include "host/sources.h"
 #include "host/values.h"
+#include "record/record.h"
 
 #include <xhost/kit/names.h>
 
@@ -82,6 +83,7 @@ void help_for_host(xh_output *out, struct loader *loader) {
   xh_put(out,
          "xhost reads function traces and perf samples once, and feeds them to plugins.\n\n"
          "Usage:\n"
+         "  xhost record [--view] -- COMMAND         record a program, as an input for the rest\n"
          "  xhost [-m BINARY] INPUT...               the same as: xhost account\n"
          "  xhost NAME [OPTIONS] INPUT...            run one plugin; NAME --help has its options\n"
          "  xhost --plugin NAME [OPTIONS] --plugin NAME [OPTIONS]... INPUT...\n"
@@ -109,14 +111,17 @@ void help_for_plugin(xh_output *out, const loaded_plugin *loaded) {
     put_options(out, loaded->options);
     return;
   }
-  xh_printf(out, "Usage: xhost %s [OPTIONS] INPUT...\n\n", head->name);
+  bool records = loaded->original == &record_command.head;
+  xh_printf(out, "Usage: xhost %s [OPTIONS] %s\n\n", head->name,
+            records ? "-- COMMAND [ARGUMENT]..." : "INPUT...");
   if (loaded->plugin.description) {
     put_wrapped(out, 0, 0, loaded->plugin.description);
     xh_put_char(out, '\n');
   }
   xh_put(out, "Options:\n");
   put_options(out, loaded->options);
-  xh_put(out, "\n`xhost --help` has the host's options, such as -m BINARY and the filters.\n");
+  if (!records)
+    xh_put(out, "\n`xhost --help` has the host's options, such as -m BINARY and the filters.\n");
 }
 
 void help_list_plugins(xh_output *out, struct loader *loader) {

@@ -1,5 +1,5 @@
-/* Commands that look inside a file's format, which no plugin can. They are declared like plugins,
- * so options, help and output work alike. */
+/* Commands that do what no plugin can, such as to look inside a file's format. They are declared
+ * like plugins, so options, help and output work alike. */
 #ifndef COMMANDS_COMMANDS_H
 #define COMMANDS_COMMANDS_H
 

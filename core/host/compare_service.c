@@ -2,6 +2,7 @@
 #include "base/signals.h"
 #include "base/sized.h"
 #include "host/options.h"
+#include "host/recordings.h"
 #include "host/services.h"
 #include "host/settings.h"
 
@@ -105,6 +106,7 @@ static bool run_separately(host_view *view, const xh_analysis_request *request, 
   options.keep_going |= (request->flags & XH_ANALYSE_KEEP_GOING) != 0;
   options.deduce_sibling_calls |= (request->flags & XH_ANALYSE_DEDUCE_SIBLING_CALLS) != 0;
   if (!choose_inputs(view, request->path, &options, error) ||
+      !recordings_unfold(&options, &view->text, error) ||
       !replace_choices(view, request->choices, &options, &choices, error))
     return false;
   analysis_settings settings = settings_from(&options, common->inputs.sources, choices);

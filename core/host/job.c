@@ -7,6 +7,7 @@
 #include "host/folders.h"
 #include "host/input_folders.h"
 #include "host/options.h"
+#include "host/recordings.h"
 #include "host/settings.h"
 #include "host/values.h"
 
@@ -183,6 +184,8 @@ static struct analysis *open_inputs(struct job *job, failure *error) {
       return NULL;
     }
   }
+  if (!recordings_unfold(&options, &job->text, error))
+    return NULL;
   analysis_settings settings =
       settings_from(&options, sources_catalogue(&job->sources), XH_VIEW(job->choices));
   for (size_t i = 0; i < job->instances.count; i++)

@@ -70,10 +70,13 @@ static bool take(replay *self, const xh_record *record, const xh_detail *detail)
   xh_array values = detail ? detail->values : (xh_array){0};
   if (xh_is_exit(record))
     return !stack->count || take_exit(self, stack, record, values);
+  bool is_event = record->kind == XH_RECORD_CUSTOM_EVENT || record->kind == XH_RECORD_TYPED_EVENT;
+  if (!xh_is_entry(record) && !(is_event && detail))
+    return true;
   if (!open_undecided(self))
     return false;
-  if (!xh_is_entry(record))
-    return !detail || put_event(&self->lines, record, detail, (uint32_t)stack->count);
+  if (is_event)
+    return put_event(&self->lines, record, detail, (uint32_t)stack->count);
   self->has_undecided = true;
   self->undecided_thread = record->thread;
   return keep_arguments(&self->lines, values) && xh_stack_enter(stack, record, 0);
