@@ -11,8 +11,9 @@
 
 typedef struct frame {
   uint64_t address;
-  uint32_t function; // 0 if its entry is lost; the host then knows nothing of it
+  uint32_t function; // 0 if the host knows nothing of it: its entry is lost, or it is a stub
   bool is_inherited;
+  bool is_stub; // in the PLT, on the way to a function that records the same call
 } frame;
 
 typedef XH_VECTOR(frame) frame_list;

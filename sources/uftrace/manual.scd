@@ -35,6 +35,7 @@ again if the child returns from it.
 - Its total time of a recursive function is _outermost_ in *xhost account*.
 - Calls that are open at the end are listed apart, not counted as finished.
 - Calls that *longjmp*(3) or *execve*(2) abandoned are counted, as unwound.
+- A call into a library that was built with *-pg* counts once, not also for its stub.
 - Pre-empted time has no row of its own.
 - C++ overloads, and static functions with one name, stay apart.
 

@@ -154,6 +154,19 @@ static bool take_values(task_reader *reader, const site *called, task_record rec
   return task_file_skip_damage(file, record.time);
 }
 
+// A call into a library that was built for tracing is recorded twice, by its stub and by itself.
+static bool is_stub_of_next_entry(task_reader *reader, const symbol *entered, task_record record) {
+  task_file *file = &reader->file;
+  if (!entered || entered->type != 'P' || task_file_available(file) < RECORD_SIZE)
+    return false;
+  task_record next = task_record_at(file->files, file->next);
+  if (!next.is_valid || next.type != TYPE_ENTRY || next.depth != (record.depth + 1) % DEPTH_RANGE)
+    return false;
+  const site *inner = space_site(&reader->space, next.address);
+  return inner && inner->found && inner->found->type != 'P' &&
+         strcmp(inner->found->name, entered->name) == 0;
+}
+
 static bool take_entry(task_reader *reader, task_record record) {
   call_frames *frames = &reader->frames;
   const site *called = space_site(&reader->space, record.address);
@@ -161,11 +174,16 @@ static bool take_entry(task_reader *reader, task_record record) {
   if (!called || (record.has_payload && !take_values(reader, called, record, &detail)) ||
       (record.depth != frames->stack.count && !frames_set_height(frames, record.depth)))
     return false;
-  if (!XH_PUSH(frames->stack, (frame){record.address, called->function, false}))
+  frame entered = {.address = record.address, .function = called->function};
+  bool forks = called->forks;
+  if (is_stub_of_next_entry(reader, called->found, record))
+    entered = (frame){.address = record.address, .is_stub = true};
+  if (!XH_PUSH(frames->stack, entered))
     return xh_feed_no_memory(feed_of(reader));
-  return frames_emit(frames, detail ? XH_RECORD_ENTRY_WITH_ARGUMENTS : XH_RECORD_ENTRY, record.time,
-                     called->function, detail, 0) &&
-         (!called->forks || frames_note_fork(frames, reader->current.process));
+  return entered.is_stub ||
+         (frames_emit(frames, detail ? XH_RECORD_ENTRY_WITH_ARGUMENTS : XH_RECORD_ENTRY,
+                      record.time, entered.function, detail, 0) &&
+          (!forks || frames_note_fork(frames, reader->current.process)));
 }
 
 static bool take_exit(task_reader *reader, task_record record) {
@@ -175,9 +193,13 @@ static bool take_exit(task_reader *reader, task_record record) {
       frames->stack.items[record.depth].address != record.address ||
       !frames->stack.items[record.depth].function) {
     const site *called = space_site(&reader->space, record.address);
-    if (!called || (record.has_payload && !take_values(reader, called, record, &detail)) ||
-        !frames_prepare_exit(frames, record.depth, (frame){record.address, called->function, false},
-                             record.time))
+    if (!called || (record.has_payload && !take_values(reader, called, record, &detail)))
+      return false;
+    if (record.depth < frames->stack.count && frames->stack.items[record.depth].is_stub &&
+        frames->stack.items[record.depth].address == record.address)
+      return frames_set_height(frames, record.depth);
+    frame exited = {.address = record.address, .function = called->function};
+    if (!frames_prepare_exit(frames, record.depth, exited, record.time))
       return false;
   }
   uint32_t function = frames->stack.items[--frames->stack.count].function;

@@ -64,7 +64,7 @@ def test_runs_add_up_unless_their_builds_differ():
     once = ticks(version_1("runs/run-001"))
     version_1("runs/run-002")
     assert ticks("runs") == {name: 2 * total for name, total in once.items()}
-    assemble("runs/run-002/objects/0/dso", ["other"])
+    shutil.copy(assemble("other", ["other"]), "runs/run-002/objects/0/dso")
     assert "are different builds" in xhost("runs", status=1).stderr
 
 
