@@ -31,7 +31,7 @@ char *process_find(const char *name);
 void process_announce(const launch *what);
 /* 0 after a failure. */
 pid_t process_start(const launch *what, failure *error);
-void process_release(pid_t held);
+void process_release(pid_t child);
 /* Returns the status of waitpid, or -1 for a process that is no child. Signals that are sent
  * meanwhile go on to the process that `addressee` names, or to the child if that is NULL or 0. */
 int process_wait(pid_t child, pid_t (*addressee)(const void *context), const void *context);

@@ -86,10 +86,10 @@ static bool choose_recorder(recording *self, failure *error) {
     return fail(error, "cannot run %s: %s", session->command[0], strerror(errno));
   session->file = elf_file_try("%s", session->program);
   const struct recorder *chosen = recorders[self->options.with];
-  for (size_t i = 1; !chosen; i++)
-    if (!recorders[i]->fits || (session->file && recorders[i]->fits(session->file)))
+  for (size_t i = 1; !chosen && session->file && i < sizeof recorders / sizeof *recorders; i++)
+    if (recorders[i]->fits && recorders[i]->fits(session->file))
       chosen = recorders[i];
-  self->recorder = chosen;
+  self->recorder = chosen = chosen ? chosen : &perf_recorder;
   return !chosen->package || (session->tool = find_command(chosen->name, &session->text)) ||
          fail(error, "%s is not in PATH; install it (on Debian: apt install %s)", chosen->name,
               chosen->package);

@@ -114,16 +114,23 @@ def test_lttng_dlopen_fork_and_exec(lttng):
 def test_clang_time_trace():
     run("clang++-22", "-c", "-O1", "-ftime-trace", "-ftime-trace-granularity=0",
         PROGRAMS / "values.cpp", "-o", "values.o")
-    calls = [event for event in json.load(open("values.json"))["traceEvents"] if event["ph"] == "X"]
+    events = json.load(open("values.json"))["traceEvents"]
+    calls = [event for event in events if event["ph"] == "X"]
     assert any(call["name"].startswith("Total ") for call in calls)
     expected = collections.defaultdict(lambda: [0, 0])
     for call in calls:
         if not call["name"].startswith("Total "):
             expected[call["name"]][0] += 1
             expected[call["name"]][1] += call["dur"] * 1000
+    # Each header that is read is an async span.
+    for edge in (event for event in events if event["ph"] in "be"):
+        expected[edge["name"]][0] += edge["ph"] == "b"
+        expected[edge["name"]][1] += edge["ts"] * (1000 if edge["ph"] == "e" else -1000)
     rows = account("values.json", "--no-demangle", key="name")
     assert {name: [row["count"], row["sum"]] for name, row in rows.items()} == expected
-    assert {path.split(";")[0] for path in merged_tree("values.json")} == {"ExecuteCompiler"}
+    # One that does not nest is the root of a lane.
+    roots = {path.split(";")[0] for path in merged_tree("values.json")}
+    assert roots - {"Source"} == {"ExecuteCompiler"}
     assert repairs("values.json") == {}
 
 

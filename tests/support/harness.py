@@ -15,6 +15,8 @@ SANITIZED = bool(os.environ.get("XHOST_SANITIZE"))
 # A sanitizer's finding must not pass for the status 1 that a test expects.
 for tool in ("ASAN", "UBSAN", "TSAN"):
     os.environ[f"{tool}_OPTIONS"] = "exitcode=99:allocator_may_return_null=1"
+# GCC 12 guesses the extent of a loaded library's thread-local block, and its leak check then dies.
+os.environ["ASAN_OPTIONS"] += ":intercept_tls_get_addr=0"
 
 
 class Result:

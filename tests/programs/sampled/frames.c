@@ -48,7 +48,7 @@ FRAME void in_vdso(void) {
 
 FRAME void through_plt(const char *text) {
   for (int i = 0; i < 5000000; i++)
-    sink += strlen(text + (sink & 1));
+    sink += (long)strlen(text + (sink & 1));
 }
 
 FRAME void *in_thread(void *unused) {
