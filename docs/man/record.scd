@@ -24,11 +24,14 @@ the recording failed or is empty, it is 1.
 With *--runs*, the folder holds the recordings _run-001_, _run-002_ and so on. A
 signal ends the series; a status other than 0 does not, and the last such is
 xhost's. *xhost diff* reads each run with its own names. Other plugins add the
-runs up, and refuse XRay runs of different builds.
+runs up, and refuse XRay runs of different builds. An XRay recording adds up only
+with others of its kind; to join it with other inputs, make a summary of it first.
 
 # OPTIONS
 
 @OPTIONS@
+
+Of the host's options, it takes only *--quiet*.
 
 # RECORDERS
 
@@ -71,7 +74,7 @@ _logs/_
 
 _objects/N/_
 	Holds one ELF file, which is XRay object _N_; 0 is the program. It takes the
-	place of any that *-m* gives for that number.
+	place of an ELF file that *-m* gives for that number.
 
 _names/_
 	Is searched as a folder given with *-m* is. It holds programs, libraries and

@@ -6,6 +6,7 @@ xhost-trace - analyse function traces and perf samples with plugins
 
 # SYNOPSIS
 
+*xhost record* [_OPTIONS_] *--* _COMMAND_ [_ARGUMENT_]...++
 *xhost* [*-m* _BINARY_] _INPUT_...++
 *xhost* _NAME_ [_OPTIONS_] _INPUT_...++
 *xhost* *--plugin* _NAME_ [_OPTIONS_] [*--plugin* _NAME_ [_OPTIONS_]]... _INPUT_...++
@@ -41,8 +42,8 @@ with gzip or zstd. Several inputs add up, unless the plugin compares them. If no
 is named, it is _perf.data_ in the current folder. A folder that is no recording
 itself stands for all inputs below it, which must be in one format.
 
-The host reads XRay logs (basic, FDR, profiling mode and YAML), perf.data and
-BOLT's pre-aggregated profiles. Plugins read these:
+The host reads XRay logs (basic, FDR, profiling mode and YAML), perf.data, BOLT's
+pre-aggregated profiles and the folders of *xhost-record*(1). Plugins read these:
 
 @SOURCES@
 
@@ -122,12 +123,14 @@ _share/doc/xhost-trace/_
 # EXIT STATUS
 
 0 when done, 1 on failure, 2 for wrong usage, and 3 when *diff* finds a regression.
+*record* ends as its program did.
 
 # EXAMPLES
 
 Where the time goes:
 
-	xhost -m app app.xray
+	xhost record -o run -- ./app++
+	xhost run
 
 Which library, and which program of a build:
 
