@@ -43,6 +43,9 @@ _xhost_trace() {
     option=${words[-1]}
     unset 'words[-1]'
   fi
+  if [[ ${words[1]-} == record && $option == -- && ${words[*]} != *' -- '* ]]; then
+    mapfile -t COMPREPLY < <(compgen -c -- "$current")
+  fi
   [[ "${words[*]} $option " == *' -- '* ]] && return
 
   local kind name letter type values options=() plugins=() tools=() has_plugin=''

@@ -48,8 +48,7 @@ static bool print_help(program *self, xh_output *out, failure *error) {
 static bool prepare(program *self, xh_output *out, failure *error) {
   switch (self->wanted.action) {
   case ACTION_RUN:
-    return record_is_wanted(&self->wanted) ||
-           job_prepare(&self->work, &self->wanted, &self->plugins, error);
+    return job_prepare(&self->work, &self->wanted, &self->plugins, error);
   case ACTION_PRINT_CONFIG:
     return job_prepare(&self->work, &self->wanted, &self->plugins, error) &&
            config_print(out, &self->wanted, &self->work, error);
@@ -77,7 +76,7 @@ static int run(program *self, char **words) {
     output_destroy(out);
   if (is_prepared && self->wanted.action == ACTION_CHECK_PLUGIN)
     return check_plugin(&self->wanted, &self->plugins);
-  if (is_prepared && self->wanted.action == ACTION_RUN && record_is_wanted(&self->wanted)) {
+  if (is_prepared && self->wanted.action == ACTION_RECORD) {
     self->recorded_status = record_run(&self->wanted, &self->plugins);
     return STATUS_DONE;
   }

@@ -21,6 +21,8 @@ typedef struct parser {
   size_t config_steps; // the first of the plan's steps
   bool names_plugins;  // somewhere, with --plugin
   bool has_seen_operand;
+  bool has_bare_input; // before any `--`
+  bool is_record;      // as the first word, so that its command needs no `--`
   bool only_describes; // the words are still being typed, so nothing in them may take effect
 } parser;
 
@@ -36,8 +38,7 @@ static const char *value_at(char **words, const char *name) {
 static bool look_ahead(parser *line) {
   struct plan *plan = line->wanted;
   const char *config = NULL;
-  bool has_command = *line->words && strcmp(*line->words, record_command.head.name) == 0;
-  for (char **at = line->words; !has_command && *at && strcmp(*at, "--") != 0; at++) {
+  for (char **at = line->words; !line->is_record && *at && strcmp(*at, "--") != 0; at++) {
     const char *folder = value_at(at, "--plugin-dir");
     if (folder && !loader_add_folder(line->plugins, folder, line->error))
       return false;
@@ -59,7 +60,8 @@ static bool look_ahead(parser *line) {
                  : fail_memory(line->error)))
       return false;
   }
-  return loader_add_default_folders(line->plugins, line->error);
+  return loader_add_default_folders(line->plugins, line->error) &&
+         config_find_plugins(plan, line->plugins, line->error);
 }
 
 static bool enter_step(parser *line, plan_step *step) {
@@ -251,7 +253,19 @@ static bool read_operand(parser *line, const char *word) {
                       "%s is a plugin, not an input; name it before its options, and put --plugin "
                       "before each of several",
                       word);
+  line->has_bare_input = true;
   return plan_set(line->wanted, NULL, "input", word, line->error);
+}
+
+static bool settle_record(const parser *line) {
+  struct plan *plan = line->wanted;
+  if (!record_is_wanted(plan, line->plugins))
+    return true;
+  if (plan->action == ACTION_PRINT_CONFIG || plan->action == ACTION_CHECK_PLUGIN ||
+      (plan->action == ACTION_RUN && line->has_bare_input))
+    return fail_usage(line->error, "record runs by itself: `xhost record [OPTIONS] -- COMMAND`");
+  plan->action = plan->action == ACTION_RUN ? ACTION_RECORD : plan->action;
+  return true;
 }
 
 bool command_line_read(char **words, struct plan *plan, struct loader *loader, failure *error) {
@@ -261,10 +275,11 @@ bool command_line_read(char **words, struct plan *plan, struct loader *loader, f
   line.only_describes = *words && strcmp(*words, "--describe") == 0;
   if (line.only_describes)
     plan->action = ACTION_DESCRIBE;
+  line.is_record = *words && strcmp(*words, record_command.head.name) == 0;
   bool is_good = look_ahead(&line);
   for (bool has_options = true; is_good && *line.words && plan->action != ACTION_HELP;) {
     const char *word = *line.words++;
-    if (word[0] != '-' && line.step && record_is_wanted(plan))
+    if (word[0] != '-' && line.step && line.is_record)
       has_options = false; // the rest are the recorded command's
     if (!has_options)
       is_good = plan_set(plan, NULL, "input", word, error);
@@ -275,5 +290,5 @@ bool command_line_read(char **words, struct plan *plan, struct loader *loader, f
     else
       is_good = word[1] == '-' ? read_long_option(&line, word) : read_letters(&line, word);
   }
-  return is_good;
+  return is_good && settle_record(&line);
 }

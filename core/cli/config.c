@@ -210,6 +210,23 @@ static bool load_text(const char *path, char *text, failure *error) {
   return true;
 }
 
+bool config_find_plugins(struct plan *plan, const struct loader *loader, failure *error) {
+  for (size_t i = 0; i < plan->steps.count; i++) {
+    plan_step *step = plan->steps.items[i];
+    const char *dot = strrchr(step->plugin, '.');
+    if (!dot || strcmp(dot, ".so") != 0 || strchr(step->plugin, '/') ||
+        loader_has(loader, step->plugin) || origin_is_in_no_folder(step->from))
+      continue;
+    const char *beside = path_from(step->from, step->plugin, &plan->text);
+    if (beside && !strchr(beside, '/'))
+      beside = arena_printf(&plan->text, "./%s", beside);
+    if (!beside)
+      return fail_memory(error);
+    step->plugin = access(beside, F_OK) == 0 ? beside : step->plugin;
+  }
+  return true;
+}
+
 bool config_read(const char *path, struct plan *plan, failure *error) {
   char *text = malloc(MAX_CONFIG_BYTES + 1);
   config_file file = {.wanted = plan, .error = error, .at = {path, 0}, .rest = text};

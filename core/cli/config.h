@@ -9,5 +9,8 @@ bool config_read(const char *path, struct plan *plan, failure *error);
 
 /* Writes a file that repeats the job from any folder. */
 bool config_print(xh_output *out, const struct plan *plan, struct job *job, failure *error);
+/* Points each `plugin = NAME.so` that the plugin folders lack to the file beside the config file.
+ */
+bool config_find_plugins(struct plan *plan, const struct loader *loader, failure *error);
 
 #endif

@@ -3,7 +3,9 @@
 #include "cli/actions.h"
 #include "compat/compat.h"
 #include "host/host_options.h"
+#include "host/options.h"
 #include "host/sources.h"
+#include "record/record.h"
 
 #include <xhost/kit/escape.h>
 
@@ -59,6 +61,10 @@ bool describe(xh_output *out, const struct plan *plan, struct loader *loader, fa
     if (!last)
       return false;
     put_options(out, "option", last->options);
+  }
+  if (record_is_wanted(plan, loader)) {
+    put_option(out, "host-option", option_named(host_option_table(), "quiet"));
+    return true;
   }
   put_options(out, "host-option", (xh_array)XH_ARRAY(plugin_option));
   put_options(out, "host-option", host_option_table());

@@ -79,6 +79,32 @@ static void put_plugins(xh_output *out, struct loader *loader, uint32_t role) {
   }
 }
 
+static void put_plugins_by_topic(xh_output *out, struct loader *loader) {
+  static const char *const questions[] = {
+      [0] = "Other plugins:",
+      [XH_TOPIC_START] = "Where do I start?",
+      [XH_TOPIC_COST] = "Where does the time go?",
+      [XH_TOPIC_CALLS] = "What did single calls do, and why are some slow?",
+      [XH_TOPIC_CHANGE] = "What changed between runs?",
+      [XH_TOPIC_OPTIMISE] = "How should the code be compiled and laid out?",
+      [XH_TOPIC_FILES] = "What is in this file, and can I have it in another form?"};
+  enum { TOPICS = sizeof questions / sizeof *questions };
+  loader_load_all(loader);
+  for (uint32_t place = 1; place <= TOPICS; place++) {
+    bool has_heading = false;
+    for (size_t i = 0; i < loader->loaded.count; i++) {
+      const loaded_plugin *loaded = loader->loaded.items[i];
+      if (loaded->head.role != XH_ROLE_ANALYSIS ||
+          (loaded->plugin.topic < TOPICS ? loaded->plugin.topic : 0) != place % TOPICS)
+        continue;
+      if (!has_heading)
+        xh_printf(out, "\n%s\n", questions[place % TOPICS]);
+      has_heading = true;
+      put_entry(out, loaded->head.name, SUMMARY_COLUMN, loaded->head.summary);
+    }
+  }
+}
+
 void help_for_host(xh_output *out, struct loader *loader) {
   xh_put(out,
          "xhost reads function traces and perf samples once, and feeds them to plugins.\n\n"
@@ -89,9 +115,8 @@ void help_for_host(xh_output *out, struct loader *loader) {
          "  xhost --plugin NAME [OPTIONS] --plugin NAME [OPTIONS]... INPUT...\n"
          "  xhost --config FILE [OPTIONS]\n"
          "  xhost llvm-xray|llvm-bolt-heatmap|create_llvm_prof|create_gcov ...\n\n"
-         "Formats are recognised by content, and - is standard input.\n\n"
-         "Plugins:\n");
-  put_plugins(out, loader, XH_ROLE_ANALYSIS);
+         "Formats are recognised by content, and - is standard input.\n");
+  put_plugins_by_topic(out, loader);
   xh_put(out, "\nHost options, which go anywhere:\n");
   put_options(out, host_option_table());
   const xh_source *source;

@@ -102,6 +102,7 @@ static const xh_option options[] = {
 
 const xh_plugin extract_command = {
     .head = XH_PLUGIN_HEAD("extract", extract, "a binary's XRay instrumentation map, as YAML"),
+    .topic = XH_TOPIC_FILES,
     .description = "The input is an executable, shared library or object file that was built with "
                    "-fxray-instrument. With -s, the map can stand in for it as -m.",
     .extensions = "yaml",

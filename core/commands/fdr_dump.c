@@ -236,6 +236,7 @@ static const xh_option options[] = {
 
 const xh_plugin fdr_dump_command = {
     .head = XH_PLUGIN_HEAD("fdr-dump", fdr_dump, "the records of an XRay FDR log, as stored"),
+    .topic = XH_TOPIC_FILES,
     .description = "Prints one line for each record, in file order, with buffer headers and time "
                    "deltas. To see records with threads, times and names, use convert.",
     .options = XH_ARRAY(options),

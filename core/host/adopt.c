@@ -70,13 +70,16 @@ static bool adopt_options(loaded_plugin *adopted, arena *storage, failure *error
     return false;
   uint32_t alignment = sizeof(const char *);
   adopted->output_offset = (adopted->head.state_size + alignment - 1) / alignment * alignment;
+  // Only a command can make a folder, since the host opens a plugin's output.
+  bool is_folder = adopted->plugin.extensions && strchr(adopted->plugin.extensions, '/');
   options[declared.count] =
       (xh_option){.name = "output",
                   .letter = 'o',
                   .type = XH_OUTPUT_PATH,
                   .offset = adopted->output_offset,
-                  .values = "FILE",
-                  .help = "write here instead of to standard output or --output-dir"};
+                  .values = is_folder ? "DIR" : "FILE",
+                  .help = is_folder ? "the new folder to make"
+                                    : "write here instead of to standard output or --output-dir"};
   adopted->options = xh_array_of(options, (size_t)declared.count + 1, sizeof *options);
   return true;
 }

@@ -7,7 +7,8 @@
 #include <xhost/options.h>
 
 typedef struct host_options {
-  xh_array inputs; /* each of these arrays is of xh_string */
+  xh_array inputs;      /* each of these arrays is of xh_string */
+  xh_array input_files; /* no option; where the inputs are read, if that is not at their paths */
   xh_array binaries;
   xh_array plugin_folders;
   xh_array metrics;

@@ -11,31 +11,6 @@
 
 enum { WORKER_ALIGNMENT = 64 }; // so that two workers' states share no cache line
 
-static xh_text extension_of(const instance *self) {
-  const char *extensions = self->loaded->plugin.extensions;
-  uint32_t format = 0;
-  XH_EACH (xh_option, option, self->loaded->options) {
-    if (option->type == XH_CHOICE && strcmp(option->name, "format") == 0)
-      memcpy(&format, (const char *)self->state + option->offset, sizeof format);
-  }
-  xh_text extension = choice_word(extensions ? extensions : "txt", format);
-  return extension.bytes ? extension : choice_word(extensions ? extensions : "txt", 0);
-}
-
-const char *instance_output_path(const instance *self, arena *text) {
-  const char *given;
-  memcpy(&given, (const char *)self->state + self->loaded->output_offset, sizeof given);
-  const char *folder = self->options->output_folder;
-  if (given || !folder)
-    return given ? given : "-";
-  xh_text extension = extension_of(self);
-  char *path =
-      arena_printf(text, "%s/%s.%.*s", folder, self->label, (int)extension.size, extension.bytes);
-  for (char *at = path ? path + strlen(folder) + 1 : NULL; at && (at = strpbrk(at, ":/"));)
-    *at = '-';
-  return path;
-}
-
 xh_output *instance_open_output(instance *self, const char *path, failure *error) {
   output_file *file = XH_RESERVE(self->outputs, self->outputs.count + 1) || fail_memory(error)
                           ? output_open(path, error)

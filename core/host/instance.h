@@ -50,8 +50,6 @@ struct instance {
   bool has_regressed;
 };
 
-/* The path for -o: the one given, its own name under --output-dir, or "-". NULL without memory. */
-const char *instance_output_path(const instance *self, arena *text);
 /* Opens a file that was claimed. */
 xh_output *instance_open_output(instance *self, const char *path, failure *error);
 

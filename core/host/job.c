@@ -7,6 +7,7 @@
 #include "host/folders.h"
 #include "host/input_folders.h"
 #include "host/options.h"
+#include "host/output_names.h"
 #include "host/recordings.h"
 #include "host/settings.h"
 #include "host/values.h"
@@ -59,8 +60,10 @@ static bool add_instance(struct job *job, const plan_step *step, failure *error)
     free(added.state);
     return fail_memory(error);
   }
-  return options_apply(loaded->options, &step->settings, added.label, added.state, &job->text,
-                       error);
+  if (!options_apply(loaded->options, &step->settings, added.label, added.state, &job->text, error))
+    return false;
+  output_check_ending(&added, &step->settings);
+  return true;
 }
 
 // The options of sources stand among the host's.
@@ -153,7 +156,7 @@ static bool claim_files(struct job *job, failure *error) {
     return false;
   for (size_t i = 0; i < job->instances.count; i++) {
     const instance *plugin = &job->instances.items[i];
-    const char *path = instance_output_path(plugin, &job->text);
+    const char *path = output_path_of(plugin, &job->text);
     if (!(path ? claim_output(&job->claims, path, plugin->label, error) : fail_memory(error)))
       return false;
   }
@@ -163,7 +166,7 @@ static bool claim_files(struct job *job, failure *error) {
 static bool open_outputs(struct job *job, failure *error) {
   for (size_t i = 0; i < job->instances.count; i++) {
     instance *plugin = &job->instances.items[i];
-    const char *path = instance_output_path(plugin, &job->text);
+    const char *path = output_path_of(plugin, &job->text);
     if (!(path ? instance_open_output(plugin, path, error) != NULL : fail_memory(error)))
       return false;
   }

@@ -42,13 +42,14 @@ bool fail_from(failure *error, origin from) {
   return from.file && fail_within(error, "%s:%u", from.file, from.line);
 }
 
-static bool is_in_no_folder(const char *file) {
-  return !file || strcmp(file, "/dev/stdin") == 0 || strncmp(file, "/dev/fd/", 8) == 0 ||
-         strncmp(file, "/proc/self/fd/", 14) == 0;
+bool origin_is_in_no_folder(origin from) {
+  const char *file = from.file;
+  return !file || strcmp(file, "-") == 0 || strcmp(file, "/dev/stdin") == 0 ||
+         strncmp(file, "/dev/fd/", 8) == 0 || strncmp(file, "/proc/self/fd/", 14) == 0;
 }
 
 const char *path_from(origin from, const char *path, arena *text) {
-  const char *slash = is_in_no_folder(from.file) ? NULL : strrchr(from.file, '/');
+  const char *slash = origin_is_in_no_folder(from) ? NULL : strrchr(from.file, '/');
   if (!slash || *path == '/' || strcmp(path, "-") == 0)
     return arena_printf(text, "%s", path);
   path += strncmp(path, "./", 2) == 0 ? 2 : 0;

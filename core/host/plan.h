@@ -29,7 +29,8 @@ typedef struct plan_step {
 
 typedef enum plan_action {
   ACTION_RUN,
-  ACTION_HELP, /* of `help_step`, or of the host if that is NULL */
+  ACTION_RECORD, /* the inputs are a command */
+  ACTION_HELP,   /* of `help_step`, or of the host if that is NULL */
   ACTION_VERSION,
   ACTION_LIST_PLUGINS,
   ACTION_DESCRIBE,
@@ -58,6 +59,8 @@ const loaded_plugin *plan_step_load(const plan_step *step, struct loader *loader
 
 /* Puts "FILE:LINE" in front of a failure, if it came from a file. Always false. */
 bool fail_from(failure *error, origin from);
+/* The command line, or a config file that is a pipe. */
+bool origin_is_in_no_folder(origin from);
 /* A relative path in a config file starts at that file, unless it is a pipe. NULL when memory runs
  * out. */
 const char *path_from(origin from, const char *path, arena *text);

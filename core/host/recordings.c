@@ -16,6 +16,7 @@ typedef XH_VECTOR(xh_string) path_list;
 typedef struct unfolding {
   arena *text;
   path_list logs;
+  path_list shown; // for each log
   path_list binaries;
   const char *objects[XRAY_OBJECT_COUNT];
   const char *numbered; // the first recording with objects
@@ -129,6 +130,11 @@ static bool add_recording(unfolding *self, const char *path, failure *error) {
                  (self->logs.count > earlier_logs || fail(error, "%s holds no log", logs)) &&
                  list_folder(numbers, &objects, self->text, error) &&
                  (access(names, F_OK) != 0 || add_binary(self, names, error));
+  // Several logs keep their own paths, so that a message can tell them apart.
+  for (size_t i = earlier_logs; is_good && i < self->logs.count; i++)
+    is_good =
+        XH_PUSH(self->shown, self->logs.count == earlier_logs + 1 ? path : self->logs.items[i]) ||
+        fail_memory(error);
   for (size_t i = 0; is_good && i < objects.count; i++)
     is_good = add_object(self, objects.items[i], error);
   const char **first = objects.count ? &self->numbered : &self->other;
@@ -141,7 +147,7 @@ static bool add_input(unfolding *self, const char *path, failure *error) {
   if (is_recording(path))
     return add_recording(self, path, error);
   self->other = self->other ? self->other : path;
-  return XH_PUSH(self->logs, path) || fail_memory(error);
+  return (XH_PUSH(self->logs, path) && XH_PUSH(self->shown, path)) || fail_memory(error);
 }
 
 // The recording knows better which file an object was: the user's may have been rebuilt since.
@@ -177,9 +183,11 @@ bool recordings_unfold(host_options *options, arena *text, failure *error) {
     else
       is_good = is_good && add_binary(&self, *given, error);
   }
-  is_good = is_good && keep(&options->inputs, &self.logs, text, error) &&
+  is_good = is_good && keep(&options->inputs, &self.shown, text, error) &&
+            keep(&options->input_files, &self.logs, text, error) &&
             keep(&options->binaries, &self.binaries, text, error);
   free(self.logs.items);
+  free(self.shown.items);
   free(self.binaries.items);
   return is_good;
 }

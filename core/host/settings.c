@@ -19,6 +19,7 @@ analysis_settings settings_from(const host_options *options, source_catalogue so
                                 xh_array choices) {
   return (analysis_settings){
       .inputs = {.paths = options->inputs,
+                 .files = options->input_files,
                  .sources = sources,
                  .frequency = options->frequency,
                  .event = options->event,

@@ -23,6 +23,7 @@ typedef struct source_catalogue {
 
 typedef struct input_settings {
   xh_array paths; /* of xh_string */
+  xh_array files; /* what to read for each of those; if empty, the paths themselves */
   source_catalogue sources;
   uint64_t frequency; /* 0: as each input says */
   const char *event;

@@ -61,8 +61,9 @@ static bool open_source(struct reader *reader, failure *error) {
 static bool open_file(input_set *set, uint32_t input, failure *error) {
   input_state *state = &set->states[input];
   const source_catalogue *sources = &set->settings.sources;
-  if (!state->file &&
-      !(state->file = input_file_open_as(set->inputs[input].path, set->settings.pace, error)))
+  xh_array files = set->settings.files.count ? set->settings.files : set->settings.paths;
+  if (!state->file && !(state->file = input_file_open_as(*XH_AT(xh_string, files, input),
+                                                         set->settings.pace, error)))
     return false;
   if (!state->source)
     state->source = sources->choose(sources->context, input_file_probe(state->file), error);

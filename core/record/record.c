@@ -11,6 +11,7 @@
 #include "record/recorder.h"
 
 #include <errno.h>
+#include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
 #include <sys/wait.h>
@@ -32,6 +33,8 @@ typedef struct record_options {
 typedef struct recording {
   record_options options;
   const char *folder;
+  const char *parent; // of a folder that -o names
+  size_t first_made;  // of those on the way to it
   struct loader *loader;
   const struct recorder *recorder;
   struct session session;
@@ -100,7 +103,8 @@ static bool make_folder(recording *self, failure *error) {
   arena *text = &self->session.text;
   if (!self->folder) {
     for (unsigned number = 1;; number++) {
-      self->folder = arena_printf(text, "%s-%u.xrec", basename(self->session.program), number);
+      self->folder =
+          arena_printf(text, "%s-%u.xrec", strrchr(self->session.program, '/') + 1, number);
       if (!self->folder || mkdir(self->folder, 0777) == 0)
         return self->folder || fail_memory(error);
       if (errno != EEXIST)
@@ -110,12 +114,15 @@ static bool make_folder(recording *self, failure *error) {
   }
   if (strcmp(self->folder, "-") == 0)
     return fail_usage(error, "a recording is a folder, and cannot go to standard output");
-  size_t first_made = 0;
+  char *copy = arena_printf(text, "%s", self->folder);
+  if (!(copy || fail_memory(error)) ||
+      !make_folders(self->parent = dirname(copy), &self->first_made, error))
+    return false;
   if (mkdir(self->folder, 0777) == 0)
     return true;
-  if (errno == EEXIST)
-    return fail(error, "%s exists, and is left as it is; give -o a new name", self->folder);
-  return make_folders(self->folder, &first_made, error);
+  return errno == EEXIST
+             ? fail(error, "%s exists, and is left as it is; give -o a new name", self->folder)
+             : fail(error, "cannot make the folder %s: %s", self->folder, strerror(errno));
 }
 
 static bool see_events(void *has_events, uint32_t stream, xh_batch batch, unsigned worker) {
@@ -149,6 +156,18 @@ static bool has_events(recording *self, const char *folder) {
   return has_any;
 }
 
+static bool is_cut_short(const struct take *take) {
+  return WIFSIGNALED(take->status) || process_is_interrupted();
+}
+
+// It would count as a whole run of the series, or fail it. Readers pass over hidden folders.
+static void set_aside(recording *self, const char *top, const struct take *take) {
+  const char *name = strrchr(take->folder, '/') + 1;
+  const char *hidden = arena_printf(&self->session.text, "%s/.%s", top, name);
+  if (hidden && rename(take->folder, hidden) == 0)
+    message(XH_WARNING, "%s is incomplete, so it is set aside as %s/.%s", name, self->folder, name);
+}
+
 static bool record_once(recording *self, const char *top, unsigned run, failure *error) {
   const struct recorder *recorder = self->recorder;
   struct take take = {.session = &self->session,
@@ -157,17 +176,17 @@ static bool record_once(recording *self, const char *top, unsigned run, failure 
                                     : arena_printf(&self->session.text, "%s/run-%03u", top, run)};
   if (!take.folder)
     return fail_memory(error);
-  bool is_recorded = take_begin(&take, recorder->name, error) && recorder->record(&take, error);
+  bool is_good = take_begin(&take, recorder->name, error) && recorder->record(&take, error) &&
+                 (has_events(self, take.folder) || fail(error, "nothing was recorded in %s; %s",
+                                                        take.folder, recorder->empty_advice));
+  self->status = take.status ? take.status : self->status;
   if (!take.has_run)
     remove_tree(run == 1 ? top : take.folder);
-  self->status = take.status ? take.status : self->status;
-  if (!is_recorded)
-    return false;
-  if (!has_events(self, take.folder))
-    return fail(error, "nothing was recorded in %s; %s", take.folder, recorder->empty_advice);
-  if (WIFSIGNALED(take.status) && recorder->signal_caveat)
+  else if (run > 1 && (!is_good || is_cut_short(&take)))
+    set_aside(self, top, &take);
+  else if (is_good && WIFSIGNALED(take.status) && recorder->signal_caveat)
     message(XH_WARNING, "a signal ended the program, so %s", recorder->signal_caveat);
-  return true;
+  return is_good;
 }
 
 static bool record_runs(recording *self, failure *error) {
@@ -186,7 +205,8 @@ static bool record_runs(recording *self, failure *error) {
     message(XH_WARNING, "a signal ended the series after %u of %u runs", done,
             (unsigned)self->options.runs);
   if (is_good)
-    message(XH_NOTE, "recorded in %s; give that to `xhost view` or `xhost account`", self->folder);
+    message(XH_NOTE, "recorded in %s; give that to `xhost view` or `xhost %s`", self->folder,
+            done > 1 ? "diff --baseline" : "account");
   return is_good;
 }
 
@@ -204,10 +224,14 @@ static int view(const recording *self) {
   return status;
 }
 
-bool record_is_wanted(const struct plan *plan) {
-  for (size_t i = 0; i < plan->steps.count; i++)
-    if (strcmp(plan->steps.items[i]->plugin, record_command.head.name) == 0)
+bool record_is_wanted(const struct plan *plan, struct loader *loader) {
+  for (size_t i = 0; i < plan->steps.count; i++) {
+    const char *name = plan->steps.items[i]->plugin;
+    const loaded_plugin *loaded =
+        strcmp(name, record_command.head.name) ? NULL : loader_load(loader, name, &(failure){0});
+    if (loaded && loaded->original == &record_command.head)
       return true;
+  }
   return false;
 }
 
@@ -217,17 +241,12 @@ int record_run(const struct plan *plan, struct loader *loader) {
   bool is_recorded = read_plan(&self, plan, &error) && choose_recorder(&self, &error) &&
                      make_folder(&self, &error) && record_runs(&self, &error);
   int own = !is_recorded ? report_failure(&error) : self.options.views ? view(&self) : STATUS_DONE;
+  remove_empty_folders(self.parent, self.first_made);
   elf_file_close((elf_file *)self.session.file);
   free(self.session.copies.items);
   free(self.command.items);
   arena_deinit(&self.session.text);
   return self.status ? self.status : W_EXITCODE(own, 0);
-}
-
-// Reached only under another name than its own, such as "record.so".
-static int32_t refuse_job(void *state, const xh_host *host, xh_subscription *subscription) {
-  (void)state, (void)subscription;
-  return xh_bad_usage(host, "run it as `xhost record -- COMMAND`");
 }
 
 static const xh_option options[] = {
@@ -241,10 +260,10 @@ static const xh_option options[] = {
 
 const xh_plugin record_command = {
     .head = XH_PLUGIN_HEAD("record", record_options, "run a program, and record it into a folder"),
+    .topic = XH_TOPIC_START,
     .description = "The recorder is XRay or uftrace if the program was built for one, and else "
                    "perf. The folder keeps the program's names, and is an input for every plugin. "
                    "It must be new, and is PROGRAM-N.xrec unless -o names it.",
+    .extensions = "xrec/",
     .options = XH_ARRAY(options),
-    .wants = XH_WANT_SEPARATE_INPUTS,
-    .start = refuse_job,
 };

@@ -31,11 +31,16 @@ static bool number_library(struct take *take, const char *path, bool is_in_child
   bool goes_on = library && !(is_numbered && *count == XRAY_OBJECT_COUNT - 1);
   if (!goes_on)
     message(XH_WARNING, "%s %s, so it and the libraries loaded after it have no names", path,
-            library ? "is one library too many for XRay" : "is no longer there");
+            library ? "is one library too many for XRay" : "cannot be read from here");
   else if (is_numbered && is_in_child)
     message(XH_WARNING, "a child process loaded %s, whose calls have no names or wrong ones", path);
   else if (is_numbered)
     goes_on = take_keep_object(take, ++*count, library, error);
+  if (is_numbered && *path != '/')
+    message(XH_WARNING,
+            "names come from %s as seen from here; if the program had changed its "
+            "folder, they are wrong",
+            path);
   elf_file_close(library);
   return goes_on;
 }

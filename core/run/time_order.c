@@ -6,6 +6,7 @@
 
 #include <string.h>
 #include <unistd.h>
+#include <xhost/kit/heap.h>
 
 // Most records pack into one word, as steps from the thread's record before. Any other is the word
 // ESCAPE, the whole record, and its detail.
@@ -163,23 +164,15 @@ static bool load_block(const time_order *order, lane *thread, failure *error) {
          fail(error, "cannot read back a temporary file in %s", xh_scratch_folder());
 }
 
-static inline bool is_before(head left, head right) {
-  if (left.time != right.time)
-    return left.time < right.time;
-  uint64_t left_place = left.lane->record.place;
-  uint64_t right_place = right.lane->record.place;
-  return left_place != right_place ? left_place < right_place : left.lane < right.lane;
+static inline bool is_before(const head *left, const head *right) {
+  if (left->time != right->time)
+    return left->time < right->time;
+  uint64_t left_place = left->lane->record.place;
+  uint64_t right_place = right->lane->record.place;
+  return left_place != right_place ? left_place < right_place : left->lane < right->lane;
 }
 
-static inline void sift_down(head *heap, size_t count, size_t at, head sinking) {
-  for (size_t child; (child = 2 * at + 1) < count; at = child) {
-    child += child + 1 < count && is_before(heap[child + 1], heap[child]);
-    if (!is_before(heap[child], sinking))
-      break;
-    heap[at] = heap[child];
-  }
-  heap[at] = sinking;
-}
+XH_DEFINE_HEAP(heads, head, is_before)
 
 static bool begin_merge(time_order *order, failure *error) {
   order->is_merging = true;
@@ -195,7 +188,7 @@ static bool begin_merge(time_order *order, failure *error) {
       return fail_memory(error);
   }
   for (size_t at = order->heap.count / 2; at--;)
-    sift_down(order->heap.items, order->heap.count, at, order->heap.items[at]);
+    heads_sink(order->heap.items, order->heap.count, at, order->heap.items[at]);
   return true;
 }
 
@@ -220,10 +213,10 @@ bool time_order_next(time_order *order, struct piece *piece, failure *error) {
       return false;
     if (thread->words.count) {
       unpack(thread);
-      sift_down(heap, lanes, 0, (head){thread->record.time, thread});
+      heads_sink(heap, lanes, 0, (head){thread->record.time, thread});
     } else {
       lanes--;
-      sift_down(heap, lanes, 0, heap[lanes]);
+      heads_sink(heap, lanes, 0, heap[lanes]);
     }
   }
   order->heap.count = lanes;

@@ -27,8 +27,9 @@ line, and the status is 2.
 *[*_NAME_*:*_LABEL_*]*
 	One more run of that plugin. Under *output-dir* it writes to _NAME_-_LABEL_.
 
-In a plugin's section, *plugin =* _FILE_ names the plugin's file. The heading is
-then only a label. A heading has at most 49 bytes.
+In a plugin's section, *plugin =* _FILE_ names the plugin's file. A bare
+_NAME.so_ is looked for in the plugin folders, and then beside the config file. The
+heading is then only a label. A heading has at most 49 bytes.
 
 # KEYS AND VALUES
 

@@ -22,7 +22,8 @@ ends as the program did, by its status or its signal. If that status is 0 and
 the recording failed or is empty, it is 1.
 
 With *--runs*, the folder holds the recordings _run-001_, _run-002_ and so on. A
-signal ends the series; a status other than 0 does not, and the last such is
+signal ends the series, and unless it came in the first run, that run's folder is
+hidden by a dot before its name. A status other than 0 does not, and the last such is
 xhost's. *xhost diff* reads each run with its own names. Other plugins add the
 runs up, and refuse XRay runs of different builds. An XRay recording adds up only
 with others of its kind; to join it with other inputs, make a summary of it first.
@@ -44,7 +45,8 @@ Of the host's options, it takes only *--quiet*.
 	Libraries built with *-fxray-shared* get their numbers from the order in which
 	glibc's dynamic linker initialises them in the first process, for which
 	*LD_DEBUG* is set. Those that only a later process loads have no names, or
-	wrong ones.
+	wrong ones. A relative path, as given to *dlopen*(3), is taken to start where
+	the program did, with a warning.
 
 *uftrace*
 	For a dynamically linked program built with *-pg*, *-finstrument-functions* or

@@ -26,7 +26,8 @@ _NAME_ is a plugin's name, or the path of its file, with a slash. _NAME_:_LABEL_
 tells two runs of one plugin apart. Plugins are trusted code, and are never looked
 for in the current folder.
 
-Results go to standard output, and all else to standard error. With several
+Results go to standard output, and all else to standard error. The ending of a file's
+name does not choose its format, but gets a warning if it suggests another. With several
 plugins, give each *-o*, or give *--output-dir*. A plugin that fails leaves
 its older output as it was, while the others write theirs. If reading fails or the
 run is interrupted, all older outputs stay. No output replaces a file that the run

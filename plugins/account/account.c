@@ -115,6 +115,7 @@ static int32_t finish(void *opaque, const xh_host *host) {
 
 static const xh_plugin plugin = {
     .head = XH_PLUGIN_HEAD("account", state, "calls, time and latency percentiles by function"),
+    .topic = XH_TOPIC_COST,
     .description = "Percentiles are exact. Calls that are still open at the end are listed apart, "
                    "and count in no figure. For samples, it gives self and total weights, "
                    "in each metric that --metric names.",

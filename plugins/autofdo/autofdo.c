@@ -219,6 +219,7 @@ static void destroy(void *state) {
 
 static const xh_plugin plugin = {
     .head = XH_PLUGIN_HEAD("autofdo", autofdo, "a source-level profile for clang or GCC"),
+    .topic = XH_TOPIC_OPTIMISE,
     .description = "Turns the perf samples of one binary, built with -g, into the profile that "
                    "clang reads with -fprofile-sample-use and GCC with -fauto-profile. It uses "
                    "branch records if there are any, and instruction pointers otherwise.",

@@ -39,6 +39,7 @@ static int32_t finish(void *state, const xh_host *host) {
 
 static const xh_plugin plugin = {
     .head = XH_PLUGIN_HEAD("bolt", char, "a profile for llvm-bolt, which then needs no perf"),
+    .topic = XH_TOPIC_OPTIMISE,
     .description =
         "Writes one binary's branches and runs of code, or else its sampled addresses, in "
         "BOLT's pre-aggregated format.",

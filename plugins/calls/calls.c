@@ -160,6 +160,7 @@ static void destroy(void *opaque) {
 
 static const xh_plugin plugin = {
     .head = XH_PLUGIN_HEAD("calls", state, "single calls, or the slowest with their subtrees"),
+    .topic = XH_TOPIC_CALLS,
     .description = "Each thread's calls are listed as they end, so a call follows those that it "
                    "made. Times with a unit count from the first record.",
     .extensions = "txt|csv|jsonl|json|json",

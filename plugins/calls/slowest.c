@@ -1,6 +1,7 @@
 // A call is known to be slow only when it ends, so all calls inside one that may match are logged,
 // and cut off again if it is not kept. The log goes to a temporary file when it gets long.
 #include "slowest.h"
+#include <xhost/kit/heap.h>
 #include <xhost/kit/stack.h>
 
 // The tag of a frame is its index in the log, or this.
@@ -34,24 +35,11 @@ static int compare_ranks(const void *left_item, const void *right_item) {
                                      : compare_places(left, right);
 }
 
-static void raise_last(slow_call *heap, size_t count) {
-  slow_call last = heap[count - 1];
-  size_t at = count - 1;
-  for (; at && compare_ranks(&last, &heap[(at - 1) / 2]) > 0; at = (at - 1) / 2)
-    heap[at] = heap[(at - 1) / 2];
-  heap[at] = last;
+static bool ranks_lower(const slow_call *left, const slow_call *right) {
+  return compare_ranks(left, right) > 0;
 }
 
-static void replace_top(slow_call *heap, size_t count, const slow_call *call) {
-  size_t at = 0;
-  for (size_t child; (child = 2 * at + 1) < count; at = child) {
-    child += child + 1 < count && compare_ranks(&heap[child + 1], &heap[child]) > 0;
-    if (compare_ranks(&heap[child], call) < 0)
-      break;
-    heap[at] = heap[child];
-  }
-  heap[at] = *call;
-}
+XH_DEFINE_HEAP(slow_calls, slow_call, ranks_lower)
 
 static void pin(slowest *self) {
   self->pinned = self->log.count;
@@ -68,9 +56,9 @@ static int32_t offer(slowest *self, const xh_call *call, uint64_t first) {
     return XH_OK;
   pin(self);
   if (is_full)
-    replace_top(self->kept.items, self->kept.count, &offered);
+    slow_calls_sink(self->kept.items, self->kept.count, 0, offered);
   else if (XH_PUSH(self->kept, offered))
-    raise_last(self->kept.items, self->kept.count);
+    slow_calls_raise(self->kept.items, self->kept.count - 1, offered);
   else
     return xh_out_of_memory(self->host);
   return XH_OK;

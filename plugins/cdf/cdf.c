@@ -79,6 +79,7 @@ static int32_t finish(void *state, const xh_host *host) {
 
 static const xh_plugin plugin = {
     .head = XH_PLUGIN_HEAD("cdf", cdf, "the working set: how little code holds how many samples"),
+    .topic = XH_TOPIC_OPTIMISE,
     .description = "Sorts one binary's code from hot to cold, and says how many bytes, cache lines "
                    "and pages hold 50, 90, 99 and 99.9% of its samples. A function trace counts "
                    "each function's whole code by its calls.",

@@ -143,6 +143,7 @@ static void convert_destroy(void *state) {
 
 static const xh_plugin plugin = {
     .head = XH_PLUGIN_HEAD("convert", convert, "a trace in another format"),
+    .topic = XH_TOPIC_FILES,
     .description =
         "Writes every record of a function trace. yaml, raw (an XRay basic log) and "
         "trace_event have llvm-xray's layouts. perfetto and chrome are for timeline viewers: they "

@@ -79,6 +79,7 @@ static int32_t finish(void *opaque, const xh_host *host) {
 
 static const xh_plugin plugin = {
     .head = XH_PLUGIN_HEAD("diff", state, "which functions got slower between two sets of runs"),
+    .topic = XH_TOPIC_CHANGE,
     .description = "The inputs are runs from after the change. Functions are matched by name, and "
                    "compared by --measure, without the drift of whole runs. "
                    "Each run is one piece of evidence, so give three or more a side.",

@@ -77,7 +77,8 @@ of the clock. The *limit* is *--fail-above*, or else 10%.
 	It neither shows one nor rules one out.
 
 *added*, *removed*
-	Only one side's runs have the function.
+	Only one side's runs have the function. If the added ones take more of a run
+	than the limit, a closing line says so, and how a whole run changed.
 
 *negligible*
 	It is below *--min-share* on both sides, or stands for off-CPU time. The

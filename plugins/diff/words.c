@@ -99,6 +99,26 @@ static void put_verdict(xh_output *out, const judgement *result) {
               open, plural(open));
 }
 
+static double mean_self(const run_set *set, span runs) {
+  double sum = 0;
+  for (size_t i = runs.first; i < runs.end; i++)
+    sum += set->runs.items[i].self * unit_of(set, &set->runs.items[i]);
+  return sum / (double)(runs.end - runs.first);
+}
+
+// Work that moved into new functions, as when less is inlined, is in no verdict.
+static void put_added_share(xh_output *out, const judgement *result) {
+  const run_set *set = result->set;
+  double share = 0;
+  XH_EACH (change, its, XH_VIEW(result->changes))
+    share += its->verdict == ADDED ? its->candidate.self_share : 0;
+  double whole = mean_self(set, candidate_of(set)) / mean_self(set, baseline_of(set)) - 1;
+  if (share > result->limit && isfinite(whole))
+    xh_printf(out,
+              "Added functions take %s of a run, and are not judged. A whole run changed by %s.\n",
+              xh_share_label(fmin(share, 1), 1).text, change_label(whole, 1).text);
+}
+
 void put_conclusion(xh_output *out, const judgement *result, layout chosen) {
   bool is_by_self = result->set->measure == BY_SELF;
   size_t hidden = chosen.shows_all ? 0 : result->counts[NEGLIGIBLE];
@@ -108,6 +128,7 @@ void put_conclusion(xh_output *out, const judgement *result, layout chosen) {
               xh_count_label(hidden).text, plural(hidden), 100 * result->least_share,
               is_by_self ? "self " : "");
   put_verdict(out, result);
+  put_added_share(out, result);
   if (is_by_self && result->extra_calls.count)
     xh_put(out, "More calls leave self times alone: --measure total or calls judges them.\n");
   if (hides_drift(result))

@@ -101,6 +101,7 @@ static void destroy(void *opaque) { sampled_deinit(&((state *)opaque)->stacks); 
 
 static const xh_plugin plugin = {
     .head = XH_PLUGIN_HEAD("flame", state, "a flame graph, or a profile for pprof or speedscope"),
+    .topic = XH_TOPIC_COST,
     .description = "The SVG opens in a browser, where it can be searched and zoomed. The other "
                    "formats hold every call path, with its self time or the weight of its samples.",
     .extensions = "svg|folded|speedscope.json|pb.gz",

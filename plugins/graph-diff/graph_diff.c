@@ -93,6 +93,7 @@ static int32_t finish(void *opaque, const xh_host *host) {
 
 static const xh_plugin plugin = {
     .head = XH_PLUGIN_HEAD("graph-diff", state, "how the call graph changed between two inputs"),
+    .topic = XH_TOPIC_CHANGE,
     .description = "It takes the old input and then the new one, and pairs functions by name. "
                    "Magenta is more and green is less. Pruning keeps what changed most.",
     .extensions = "dot",

@@ -169,6 +169,7 @@ static void destroy(void *opaque) { free(((state *)opaque)->bare_vertices.items)
 
 static const xh_plugin plugin = {
     .head = XH_PLUGIN_HEAD("graph", state, "the call graph, for Graphviz"),
+    .topic = XH_TOPIC_COST,
     .description = "A real program has thousands of edges, so start with --max-nodes 40. A dotted "
                    "edge passes through functions that are left out, and a dashed one has only "
                    "open calls.",

@@ -124,6 +124,7 @@ static int32_t finish(void *state, const xh_host *host) {
 
 static const xh_plugin plugin = {
     .head = XH_PLUGIN_HEAD("heatmap", heatmap, "which parts of a binary's code are hot"),
+    .topic = XH_TOPIC_OPTIMISE,
     .description = "Draws one binary's code by address, coloured by how often it ran. It counts "
                    "branch records if the samples have them, and else instruction pointers. A "
                    "function trace counts each function's whole code by its calls.",

@@ -41,6 +41,7 @@ static int32_t finish(void *opaque, const xh_host *host) {
 
 static const xh_plugin plugin = {
     .head = XH_PLUGIN_HEAD("info", state, "what is in an input, and which repairs it needed"),
+    .topic = XH_TOPIC_FILES,
     .extensions = "txt|json",
     .options = XH_ARRAY(options),
     .wants = XH_WANT_REPAIRS,

@@ -195,6 +195,7 @@ static void destroy(void *state) {
 
 static const xh_plugin plugin = {
     .head = XH_PLUGIN_HEAD("order", order, "the hot functions, in an order for the linker"),
+    .topic = XH_TOPIC_OPTIMISE,
     .description = "Lists the functions of one binary that ran, one linker symbol a line, with "
                    "callers and their callees side by side and the hottest first.",
     .options = XH_ARRAY(options),

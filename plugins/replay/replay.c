@@ -114,6 +114,7 @@ static void replay_destroy(void *state) {
 
 static const xh_plugin plugin = {
     .head = XH_PLUGIN_HEAD("replay", replay, "calls in the order in which they began, indented"),
+    .topic = XH_TOPIC_CALLS,
     .description = "A call that made others opens with \"{\" and has its duration on the line "
                    "that closes it. From a pipe, lines are written as the records arrive.",
     .options = XH_ARRAY(options),

@@ -51,6 +51,7 @@ static void destroy(void *opaque) { xh_page_destroy(((struct state *)opaque)->pa
 static const xh_plugin plugin = {
     .head = XH_PLUGIN_HEAD("report", struct state,
                            "one HTML page that shows it all, and works offline"),
+    .topic = XH_TOPIC_START,
     .description = "The page has the trace's health, a coarse timeline, a flame graph, and a table "
                    "of functions with their latencies, callers and callees. The leading functions "
                    "have their slowest calls, and what makes those slow. Where addresses are "

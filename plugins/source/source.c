@@ -115,6 +115,7 @@ static void destroy(void *opaque) { xh_places_deinit(&((state *)opaque)->places)
 
 static const xh_plugin plugin = {
     .head = XH_PLUGIN_HEAD("source", state, "the hottest source lines, with their text"),
+    .topic = XH_TOPIC_COST,
     .description = "Self is what was sampled in a line's own instructions. Total adds what it "
                    "calls, and what was inlined there.",
     .extensions = "txt|csv|json",

@@ -120,6 +120,7 @@ static void destroy(void *opaque) {
 
 static const xh_plugin plugin = {
     .head = XH_PLUGIN_HEAD("sql", struct state, "an SQL query over every call or sample"),
+    .topic = XH_TOPIC_CALLS,
     .description = "The tables are calls(id, parent, thread, function, depth, start, duration, "
                    "self), samples(id, thread, function, time, weight, count, cpu, stack), "
                    "arguments(call, position, name, value) and threads(thread, process, name, "

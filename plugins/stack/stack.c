@@ -94,6 +94,7 @@ static int32_t finish(void *opaque, const xh_host *host) {
 
 static const xh_plugin plugin = {
     .head = XH_PLUGIN_HEAD("stack", state, "the most expensive call stacks, or all of them folded"),
+    .topic = XH_TOPIC_COST,
     .description = "Folded stacks carry self time, as flame graph tools expect.",
     .extensions = "txt|folded|txt|folded",
     .options = XH_ARRAY(options),

@@ -51,6 +51,7 @@ static int32_t finish(void *state, const xh_host *host) {
 
 static const xh_plugin plugin = {
     XH_PLUGIN_HEAD("summary", char, "the shared results as a small database that merges exactly"),
+    .topic = XH_TOPIC_FILES,
     .description =
         "Writes names, call trees in every metric, exact duration counts, sampled addresses and "
         "repairs to "

@@ -117,6 +117,7 @@ static void destroy(void *opaque) {
 
 static const xh_plugin plugin = {
     .head = XH_PLUGIN_HEAD("tail", state, "what makes a function's slowest calls slow"),
+    .topic = XH_TOPIC_CALLS,
     .description = "Compares a function's slowest calls with the middle half of its calls, and "
                    "ranks the call paths below it by their share of the excess self time. It "
                    "also names an argument's value that marks the slow calls.",

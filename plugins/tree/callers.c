@@ -88,10 +88,27 @@ static uint64_t affordable_levels(const view *tree, xh_array nodes, xh_wanted *w
   return levels;
 }
 
+// Parents come before their children. False when memory runs out.
+static bool note_recursion(const view *tree, xh_array nodes, xh_wanted *wanted) {
+  XH_VECTOR(uint32_t) nearest = {0}; // by node: the wanted function at or above it, or 0
+  bool has_room = true, is_nested = false;
+  XH_EACH (xh_node, node, nodes) {
+    uint32_t above = has_room && node->parent != XH_NONE ? nearest.items[node->parent] : 0;
+    is_nested |= above && above == node->function;
+    has_room =
+        has_room && XH_PUSH(nearest, xh_is_wanted(wanted, node->function) ? node->function : above);
+  }
+  free(nearest.items);
+  if (is_nested)
+    xh_report(tree->host, XH_NOTE,
+              "the function is recursive and each level counts, so totals may exceed the whole");
+  return has_room;
+}
+
 bool invert(const view *tree, xh_array nodes, xh_wanted *wanted, node_list *inverted) {
   uint64_t levels = affordable_levels(tree, nodes, wanted);
   inverter self = {.nodes = inverted};
-  bool has_room = true;
+  bool has_room = note_recursion(tree, nodes, wanted);
   XH_EACH (xh_node, node, nodes)
     if (has_room && xh_is_wanted(wanted, node->function))
       has_room = add_chain(&self, nodes, node, levels);

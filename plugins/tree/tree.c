@@ -91,6 +91,7 @@ static int32_t finish(void *opaque, const xh_host *host) {
 
 static const xh_plugin plugin = {
     .head = XH_PLUGIN_HEAD("tree", state, "calls, total and self time by call path"),
+    .topic = XH_TOPIC_COST,
     .description = "Each thread has its own tree, with the most expensive path first. Calls that "
                    "are still open at the end count too. For samples, a node weighs those that "
                    "passed through it.",

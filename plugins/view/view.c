@@ -61,6 +61,7 @@ static void destroy(void *opaque) { server_deinit(&((struct state *)opaque)->ser
 
 static const xh_plugin plugin = {
     .head = XH_PLUGIN_HEAD("view", struct state, "a timeline of every call, in the browser"),
+    .topic = XH_TOPIC_START,
     .description = "Serves the page of xhost report on this machine alone, with a timeline that "
                    "zooms from the whole run to one call. It prints the address when it is ready, "
                    "and runs until Ctrl-C.",

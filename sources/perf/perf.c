@@ -69,7 +69,8 @@ static const char *why_no_samples(const perf_reader *reader) {
     return "it holds a hardware trace; " DECODE_ADVICE;
   if (input->header.is_part_of_directory && !input->parts.items[0].source.member_path)
     return "they are in the files beside it, so name their directory";
-  return "the program may have ended before the first one; record for longer, or with a higher -F";
+  return "the program may have ended before the first one; record for longer, or with a higher -F "
+         "for perf record";
 }
 
 static int32_t finish(perf_reader *reader, const xh_feed *feed) {

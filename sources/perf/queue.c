@@ -1,5 +1,7 @@
 #include "perf/queue.h"
 
+#include <xhost/kit/heap.h>
+
 // Holds the largest record, and is below the size at which malloc maps fresh pages.
 enum { RUN_CAPACITY = 96 * 1024 };
 
@@ -12,11 +14,7 @@ static bool is_earlier(const record_run *left, const record_run *right) {
   return left->time != right->time ? left->time < right->time : left->number < right->number;
 }
 
-static void swap(record_run *left, record_run *right) {
-  record_run kept = *left;
-  *left = *right;
-  *right = kept;
-}
+XH_DEFINE_HEAP(runs, record_run, is_earlier)
 
 bool record_queue_seal(record_queue *queue) {
   record_run *run = &queue->growing;
@@ -27,11 +25,8 @@ bool record_queue_seal(record_queue *queue) {
     run->bytes = fitted;
   if (!XH_PUSH(queue->heap, *run))
     return false;
+  runs_raise(queue->heap.items, queue->heap.count - 1, *run);
   *run = (record_run){0};
-  record_run *heap = queue->heap.items;
-  for (size_t at = queue->heap.count - 1; at && is_earlier(&heap[at], &heap[(at - 1) / 2]);
-       at = (at - 1) / 2)
-    swap(&heap[at], &heap[(at - 1) / 2]);
   return true;
 }
 
@@ -66,16 +61,6 @@ bool record_queue_add(record_queue *queue, const perf_record *record, uint64_t t
   return true;
 }
 
-static void sink_first(record_run *heap, size_t count) {
-  for (size_t at = 0, child = 1; child < count; at = child, child = 2 * at + 1) {
-    if (child + 1 < count && is_earlier(&heap[child + 1], &heap[child]))
-      child++;
-    if (!is_earlier(&heap[child], &heap[at]))
-      return;
-    swap(&heap[at], &heap[child]);
-  }
-}
-
 static inline void pass_record(record_queue *queue, record_run *run) {
   queued_record *queued = (void *)(run->bytes + run->start);
   run->start += stored_size(queued->body_size, queued->has_copy);
@@ -96,7 +81,8 @@ void record_queue_drop_first(record_queue *queue) {
     free(run->bytes);
     *run = queue->heap.items[--queue->heap.count];
   }
-  sink_first(queue->heap.items, queue->heap.count);
+  if (queue->heap.count > 1)
+    runs_sink(queue->heap.items, queue->heap.count, 0, *run);
 }
 
 static void discard_run(record_queue *queue, record_run *run) {

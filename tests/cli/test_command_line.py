@@ -66,3 +66,21 @@ def test_a_frequency_counts_in_thousands(text):
 
 def test_an_action_takes_no_value():
     assert "--version takes no value" in xhost("--version=1", status=2).stderr
+
+
+@pytest.mark.parametrize("words, advice", [
+    ("account -o x.csv", "-f csv"), ("account -o X.JSON", "-f json"),
+    ("flame -o x.pb.gz", "-f pprof"), ("flame -o x.json", "-f speedscope"),
+    ("convert -o x.pftrace", "-f perfetto"), ("graph -o x.svg", "graph writes no svg"),
+    ("account -f text -o x.csv", ""), ("account -o x.txt", ""), ("flame -o x.svg", ""),
+    ("flame -o x.txt", ""), ("account -o a.csv.d", "")])
+def test_a_name_that_suggests_another_format(words, advice):
+    said = xhost(*words.split(), "--frequency", 1000, "t").stderr
+    assert advice in said and bool(re.search("suggests|writes no", said)) == bool(advice)
+
+
+def test_help_lists_each_plugin_under_a_question():
+    listed = xhost("--list-plugins").stdout.split("\n\n")[0]
+    groups = re.findall(r"^\S.*\?\n((?:  .*\n)+)", xhost("--help").stdout, re.M)
+    assert len(groups) > 1
+    assert sorted("".join(groups).splitlines()) == sorted(listed.splitlines()[1:])

@@ -116,3 +116,13 @@ def test_a_label_on_the_command_line_finds_its_section_in_any_case():
 def test_a_printed_value_keeps_a_no_break_space():
     words = ["flame", "--title", "\xa0a\xa0", "job/dé jà.xray"]
     assert configured(xhost(*words, "--print-config").bytes).stdout == xhost(*words).stdout
+
+
+def test_a_bare_plugin_name_is_looked_for_beside_the_file():
+    shutil.copy(TEST_PLUGINS / "count_calls.so", "job/mine.so")
+    shutil.copy(TEST_PLUGINS / "count_calls.so", "job/graph.so")
+    start = "[run]\ninput = dé jà.xray\n[counter]\nplugin = "
+    assert configured(start + "mine.so").stdout == "2\n"
+    assert "digraph" in configured(start + "graph.so").stdout
+    shutil.move("job/mine.so", "mine.so")
+    assert "no plugin 'mine.so'" in configured(start + "mine.so", status=2).stderr

@@ -1,5 +1,6 @@
 """What the gate can be told to judge, and what it points out unasked."""
 import random
+import re
 import shutil
 from pathlib import Path
 
@@ -237,3 +238,13 @@ def test_a_chosen_call_is_not_cleared_by_the_drift_of_its_own_callees(program):
     leaf, = diff(program, *sides, "--measure", "total", "--function", "parse",
                  *GATE).json["functions"]
     assert leaf["verdict"] == "same"
+
+
+def test_work_that_moved_into_a_new_function_is_pointed_out(program):
+    def calls(*more):
+        return lambda cost: [(name, cost(1000)) for name in ("a", "b", "c", *more)] * 50
+    old, new = side(program, "old", calls()), side(program, "new", calls("d"))
+    said = re.search(r"Added functions take ([\d.]+)% .* changed by \+([\d.]+)%",
+                     diff(program, old, new).stdout)
+    assert [float(figure) for figure in said.groups()] == pytest.approx([25, 33.3], abs=2)
+    assert "Added" not in diff(program, new, old).stdout

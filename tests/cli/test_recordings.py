@@ -99,3 +99,26 @@ def test_a_forbidding_system_gets_advice_and_the_program_does_not_run():
                env={"PATH": str(Path("bin").resolve())}).stderr
     assert "sysctl kernel.perf_event_paranoid=2" in said.splitlines()[-1]
     assert [path.name for path in Path().iterdir()] == ["bin"]
+
+
+def test_a_recording_goes_by_its_own_name():
+    one, two = version_1("one"), version_1("two")
+    assert ticks("--where", "input=one", one, two) == ticks(one)
+    assert xhost("info", "-f", "json", one).json["inputs"][0]["path"] == "one"
+
+
+@pytest.mark.parametrize("folder", ["new/../keep", "keep/", "new/..", "a/b/c"])
+def test_a_refused_recording_leaves_all_as_it_was(folder):
+    write("keep/mine", "text")
+    xhost("record", "--with", "xray", "-o", folder, "--", "true", status=1)
+    assert Path("keep/mine").read_text() == "text" and not Path("a").exists()
+
+
+@pytest.mark.parametrize("words", ["--quiet record true", "--plugin record true",
+                                   "record --print-config -- true"])
+def test_a_command_is_never_taken_for_inputs(words):
+    assert "record runs by itself" in xhost(*words.split(), status=2).stderr
+
+
+def test_the_help_says_that_the_output_is_a_folder():
+    assert "--output DIR" in xhost("record", "--help").stdout

@@ -166,7 +166,7 @@ def test_100000_calls_deep():
     text = xhost("tree", "--min-share", 0, trace).stdout
     assert text.endswith("[99999] #1\n") and len(text) < 100_000 * 150
     callers = xhost("tree", "--callers", 1, "-f", "json", trace)
-    assert "showing 128 levels" in callers.stderr
+    assert "showing 128 levels" in callers.stderr and "each level counts" in callers.stderr
     assert [node["count"] for node in callers.json["nodes"]] == list(range(100_000, 99_872, -1))
 
 

@@ -136,3 +136,15 @@ def test_an_empty_log_gets_advice():
     run(*XRAY, write("app.c", source), "-o", "app")
     said = xhost("record", "./app", status=1).stderr.splitlines()[-1]
     assert "nothing was recorded" in said and "thread_buffer_size=1" in said
+
+
+def test_an_interrupted_run_stays_out_of_its_series():
+    source = """#include <signal.h>
+        #include <unistd.h>
+        #include <sys/stat.h>
+        void step(void) {}
+        int main(void) { for (int i = 0; i < 3000; i++) step(); if (mkdir("ran", 0777)) raise(9); }"""
+    run(*XRAY, write("app.c", source), "-o", "app")
+    said = xhost("record", "--runs", 3, "-o", "runs", "./app", status=-9).stderr
+    assert "set aside as runs/.run-002" in said
+    assert account("runs", key="name")["step"]["count"] == 3000

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <xhost/kit/heap.h>
 
 // Lane 2 of thread 345 has the id 2000000345.
 #define LANE_STEP UINT64_C(1000000000)
@@ -26,14 +27,17 @@ static uint32_t add_thread(xh_thread_table *threads, const xh_slice_mark *call, 
   return is_named ? xh_thread_number(threads, ids) : XH_NONE;
 }
 
+static bool is_free_sooner(const struct lane *left, const struct lane *right) {
+  return left->busy_until < right->busy_until;
+}
+
+XH_DEFINE_HEAP(lanes, struct lane, is_free_sooner)
+
 static uint32_t add_lane(lane_set *lanes, xh_thread_table *threads, const xh_slice_mark *call) {
   struct lane added = {call->end, add_thread(threads, call, lanes->count + 1)};
   if (added.thread == XH_NONE || !(XH_PUSH(*lanes, added) || xh_feed_no_memory(threads->feed)))
     return XH_NONE;
-  size_t at = lanes->count - 1;
-  for (; at && lanes->items[(at - 1) / 2].busy_until > added.busy_until; at = (at - 1) / 2)
-    lanes->items[at] = lanes->items[(at - 1) / 2];
-  lanes->items[at] = added;
+  lanes_raise(lanes->items, lanes->count - 1, added);
   return added.thread;
 }
 
@@ -42,13 +46,6 @@ uint32_t lanes_take(lane_set *lanes, xh_thread_table *threads, const xh_slice_ma
   if (!lanes->count || heap[0].busy_until > call->time)
     return add_lane(lanes, threads, call);
   struct lane taken = {call->end, heap[0].thread};
-  size_t at = 0;
-  for (size_t child; (child = 2 * at + 1) < lanes->count; at = child) {
-    child += child + 1 < lanes->count && heap[child + 1].busy_until < heap[child].busy_until;
-    if (heap[child].busy_until >= taken.busy_until)
-      break;
-    heap[at] = heap[child];
-  }
-  heap[at] = taken;
+  lanes_sink(heap, lanes->count, 0, taken);
   return taken.thread;
 }

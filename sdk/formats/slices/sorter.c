@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
+#include <xhost/kit/heap.h>
 #include <xhost/kit/scratch.h>
 
 enum { RUN_EVENTS = 3 << 14, WINDOW_SIZE = 1 << 13 };
@@ -61,16 +62,11 @@ static bool comes_first(const sorted_run *left, const sorted_run *right) {
                                                : left->first.place < right->first.place;
 }
 
+XH_DEFINE_HEAP(runs, sorted_run, comes_first)
+
 static void sift_down(sorter *events, size_t at) {
-  sorted_run *runs = events->runs.items;
-  for (size_t child; (child = 2 * at + 1) < events->runs.count; at = child) {
-    child += child + 1 < events->runs.count && comes_first(&runs[child + 1], &runs[child]);
-    if (!comes_first(&runs[child], &runs[at]))
-      return;
-    sorted_run moved = runs[at];
-    runs[at] = runs[child];
-    runs[child] = moved;
-  }
+  if (events->runs.count > 1)
+    runs_sink(events->runs.items, events->runs.count, at, events->runs.items[at]);
 }
 
 bool sorter_finish(sorter *events) {

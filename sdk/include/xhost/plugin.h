@@ -69,6 +69,14 @@ typedef struct xh_subscription {
 /* [ordered], unless there is a `worker_size`. Returns XH_OK, XH_DONE or XH_FAILED. */
 typedef int32_t (*xh_batch_callback)(void *state, const xh_host *host, const xh_batch *batch);
 
+/* The question that a plugin answers, under which `xhost --help` lists it. */
+#define XH_TOPIC_START 1u    /* Where do I start? */
+#define XH_TOPIC_COST 2u     /* Where does the time go? */
+#define XH_TOPIC_CALLS 3u    /* What did single calls do? */
+#define XH_TOPIC_CHANGE 4u   /* What changed between runs? */
+#define XH_TOPIC_OPTIMISE 5u /* How should the code be compiled and laid out? */
+#define XH_TOPIC_FILES 6u    /* What is in this file, and can I have it in another form? */
+
 typedef struct xh_plugin {
   xh_head head;
   const char *description; /* paragraphs for --help, or NULL */
@@ -99,6 +107,8 @@ typedef struct xh_plugin {
   int32_t (*finish)(void *state, const xh_host *host);
   /* [main] Frees what `state` points to. Called even if `start` failed or never ran. */
   void (*destroy)(void *state);
+  uint32_t topic; /* XH_TOPIC_*, or 0 */
+  uint32_t reserved_number;
 } xh_plugin;
 
 #define XH_PLUGIN_HEAD(name, state_type, summary)                                                  \

@@ -1,7 +1,8 @@
 /* A source plugin: it recognises one input format and decodes it. It passes on entries and exits in
- * each thread's order, and leaves their pairing and repair to the accountant.
+ * each thread's order. Pairing and repair are the accountant's, except where the format knows more
+ * than that order tells, as with spans that have ids or records that state their depth.
  *
- * For each input the host calls `probe` on every source, then `open`, `read` until it is done, and
+ * For each input the host calls `probe` until a source is sure, then `open`, `read` to the end, and
  * `close` on the one with the highest score. It may do so more than once for the same input, with a
  * new state, and may close without reading. All callbacks but `decode` are [ordered]. A feed's
  * functions may be called only inside a callback, by one thread at a time. They copy what they are

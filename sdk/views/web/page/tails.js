@@ -81,7 +81,8 @@ function describeTail(unit, names, tail) {
   const which = tail.isRecursive ? " of the outermost calls" : "";
   const [calls, all] = compared.map(countText);
   return [
-    html("p", {}, `From p${rounded}${which} on (${timeText(unit, threshold)}), the extra time is:`),
+    html("p", {},
+      `At and above p${rounded}${which} (${timeText(unit, threshold)}), the extra time is:`),
     html("ul", { class: "causes" }, ...items),
     ...marks.map((mark) => html("p", {}, "Slow calls stand out by ", html("b", {}, mark), ".")),
     ...(doubt ? [note(`But ${doubt}.`)] : []),
