@@ -21,7 +21,7 @@ static const xh_option options[] = {
     {OPTION("plugin-dir", XH_INPUT_PATH, plugin_folders), .flags = XH_OPTION_REPEATS,
      .values = "DIR", .help = "look for plugins here first"},
     {OPTION("jobs", XH_INTEGER, jobs), .letter = 'j', .minimum = 1, .maximum = MAX_JOBS,
-     .values = "N", .help = "worker threads; without it, one for each processor up to 4"},
+     .values = "N", .help = "worker threads; without it, one for each usable processor"},
     {OPTION("strict", XH_FLAG, strict), .help = "fail on damage instead of repairing it"},
     {OPTION("keep-going", XH_FLAG, keep_going), .letter = 'k',
      .help = "skip an exit that does not match the running call"},

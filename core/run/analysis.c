@@ -1,10 +1,8 @@
 #include "run/analysis.h"
 
 #include "base/crew.h"
+#include "base/limits.h"
 #include "base/message.h"
-
-// The ordered stages leave no work for more.
-enum { MOST_DEFAULT_JOBS = 4 };
 
 static bool prepare(struct analysis *analysis, failure *error) {
   const analysis_settings *settings = &analysis->settings;
@@ -14,7 +12,7 @@ static bool prepare(struct analysis *analysis, failure *error) {
   *inputs = (input_set){
       .settings = settings->inputs, .symbols = analysis->symbols, .results = &analysis->results};
   if (!inputs->settings.workers)
-    inputs->settings.workers = (unsigned)xh_least(usable_processors(), MOST_DEFAULT_JOBS);
+    inputs->settings.workers = (unsigned)xh_least(usable_processors(), MAX_JOBS);
   inputs->trace.choices = settings->choices;
   analysis->results = (struct results){
       .trace = &inputs->trace, .lens = &analysis->lens, .metrics = {.trace = &inputs->trace}};

@@ -71,7 +71,9 @@ bool plan_reading(stage_plan *plan) {
   bool needs_calls = pass->wants & (XH_WANT_CALLS | WANT_ANY_RESULT) || pass->keeps_balanced ||
                      analysis->inputs.settings.is_strict;
   const xh_source *source = analysis->inputs.states[pass->input].source;
-  bool pairs_locally = has_records && needs_calls && !pass->keeps_balanced && !pass->pairer.paths &&
+  // That costs a tenth more in all, and two workers need not wait for pairing in order.
+  bool pairs_locally = analysis_workers(analysis) > 2 && has_records && needs_calls &&
+                       !pass->keeps_balanced && !pass->pairer.paths &&
                        !(pass->wants & (XH_WANT_CALLS | XH_WANT_RECURSION_STATS));
   clock_change clock = inputs_clock(&analysis->inputs, pass->input);
   const possible_stage before_plugins[] = {

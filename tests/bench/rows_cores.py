@@ -7,6 +7,7 @@ import subprocess
 
 from harness import XHOST, run, xhost
 from rows_sources import CHROME_ROUNDS
+from rows_unwinding import recordings
 
 
 def twice_at_once(command):
@@ -24,10 +25,10 @@ def gain_of_two_workers(bench, what, words):
               "90%", share >= 0.9)
 
 
-def share_in_order(bench, what, words, goal, jobs=1):
-    """With one worker no waiting is counted, but inputs are not read side by side."""
+def share_in_order(bench, what, words, goal):
+    """As on a machine with four processors. Waiting for a turn is not counted."""
     shares = [float(re.search(r"in input order: ([\d.]+)%", xhost(
-        *words, "--time-in-order", "--jobs", jobs, "-o", "/dev/null").stderr)[1]) for _ in range(5)]
+        *words, "--time-in-order", "--jobs", 4, "-o", "/dev/null").stderr)[1]) for _ in range(5)]
     share = statistics.median(shares)
     bench.row(f"{what}: processor time in input order", result=f"{share:.1f}%", goal=f"{goal}%",
               met=share <= goal)
@@ -61,10 +62,12 @@ def rows(bench):
         words = ["account", "-m", binary, trace]
         gain_of_two_workers(bench, f"account, {name}", words)
         share_in_order(bench, f"account, {name}", words, 15)
+    share_in_order(bench, "flame, basic log", ["flame", "-m", binary, basic], 15)
     many_workers(bench, "account, basic log", ["account", "-m", binary, basic])
 
     binary, basic, _ = bench.workload(4, CHROME_ROUNDS)
     marked = bench.once("marked.json", lambda path: run(
         XHOST, "convert", "-f", "chrome", "-m", binary, basic, "-o", path))
     gain_of_two_workers(bench, "account, four JSON files", ["account", *[marked] * 4])
-    share_in_order(bench, "account, four JSON files", ["account", *[marked] * 4], 10, jobs=2)
+    share_in_order(bench, "account, four JSON files", ["account", *[marked] * 4], 10)
+    share_in_order(bench, "flame, DWARF stacks", ["flame", recordings(bench) / "dwarf.data"], 10)

@@ -51,7 +51,7 @@ def assert_same_in_any_pieces(log, option, sizes):
     path = write("t", log)
     in_order = results([*STATS, CALLS], path, "--jobs", 1, option, "1M")
     records = xhost(*RECORDS, path, option, "1M").bytes
-    for size, jobs in zip(sizes, [1, 2, 5, 3, 16] * 2):
+    for size, jobs in zip(sizes, [4, 2, 5, 3, 16] * 2):
         assert results(STATS, path, "--jobs", jobs, option, size) == in_order
         assert xhost(*RECORDS, path, "--jobs", jobs, option, size).bytes == records
     return records
