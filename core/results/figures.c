@@ -19,6 +19,8 @@ bool figures_init(struct figures *figures, uint32_t wants, uint32_t contents, un
   paths_init(&figures->paths);
   figures->trees =
       (call_trees){.paths = &figures->paths, .is_per_thread = wants & XH_WANT_THREAD_TREES};
+  if (!XH_EXTEND(figures->trees.caches, (size_t)workers))
+    return fail_memory(error);
   for (size_t i = 0; i < GROUPINGS; i++)
     if (wants & wish_for(i) && !(figures->groupings[i].counts = tally_create(wish_for(i), workers)))
       return fail_memory(error);

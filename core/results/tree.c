@@ -144,42 +144,55 @@ static bool count_uncached(call_trees *trees, node_share *share, const xh_call *
   return true;
 }
 
-static node_share *cache_of(call_trees *trees, unsigned worker) {
-  if (!XH_EXTEND(trees->caches, (size_t)worker + 1))
-    return NULL;
-  if (!trees->caches.items[worker])
-    trees->caches.items[worker] = table_memory_create(NODE_SHARES * sizeof(node_share));
-  return trees->caches.items[worker];
-}
-
-bool trees_count(call_trees *trees, unsigned worker, const xh_call *calls, size_t count,
-                 failure *error) {
-  node_share *cache = cache_of(trees, worker);
-  if (!cache)
+bool trees_count_cached(call_trees *trees, unsigned worker, const xh_call *calls, size_t count,
+                        failure *error) {
+  tree_cache *cache = &trees->caches.items[worker];
+  if (!cache->shares)
+    cache->shares = table_memory_create(NODE_SHARES * sizeof(node_share));
+  if (!cache->shares || !XH_RESERVE(cache->missed, count))
     return fail_memory(error);
-  uint32_t levels = trees->paths->levels;
+  node_share *shares = cache->shares;
+  uint32_t levels = trees->paths->levels, *missed = cache->missed.items;
   uint32_t merging_mask = trees->is_per_thread ? 0 : XH_NONE;
+  size_t missed_count = 0;
   for (const xh_call *call = calls; call < calls + count; call++) {
     if (call->depth >= levels)
       continue;
     const xh_call *ahead = calls + count - call > LOOK_AHEAD ? call + LOOK_AHEAD : call;
-    __builtin_prefetch(&cache[share_index(ahead->thread | merging_mask, ahead->node)], 1);
+    __builtin_prefetch(&shares[share_index(ahead->thread | merging_mask, ahead->node)], 1);
     uint32_t thread = call->thread | merging_mask;
-    node_share *share = &cache[share_index(thread, call->node)];
+    if (!share_take(&shares[share_index(thread, call->node)], call, thread))
+      missed[missed_count++] = (uint32_t)(call - calls);
+  }
+  cache->missed.count = missed_count;
+  return true;
+}
+
+bool trees_count_missed(call_trees *trees, unsigned worker, const xh_call *calls, failure *error) {
+  const tree_cache *cache = &trees->caches.items[worker];
+  for (size_t i = 0; i < cache->missed.count; i++) {
+    const xh_call *call = &calls[cache->missed.items[i]];
+    uint32_t thread = trees->is_per_thread ? call->thread : XH_NONE;
+    node_share *share = &cache->shares[share_index(thread, call->node)];
     if (!share_take(share, call, thread) && !count_uncached(trees, share, call, thread, error))
       return false;
   }
   return true;
 }
 
+static void cache_deinit(tree_cache *cache) {
+  table_memory_destroy(cache->shares, NODE_SHARES * sizeof *cache->shares);
+  free(cache->missed.items);
+  *cache = (tree_cache){0};
+}
+
 static bool empty_caches(call_trees *trees, failure *error) {
   for (size_t worker = 0; worker < trees->caches.count; worker++) {
-    node_share **cache = &trees->caches.items[worker];
-    for (size_t i = 0; *cache && i < NODE_SHARES; i++)
-      if (!hand_in(trees, &(*cache)[i], error))
+    tree_cache *cache = &trees->caches.items[worker];
+    for (size_t i = 0; cache->shares && i < NODE_SHARES; i++)
+      if (!hand_in(trees, &cache->shares[i], error))
         return false;
-    table_memory_destroy(*cache, NODE_SHARES * sizeof **cache);
-    *cache = NULL;
+    cache_deinit(cache);
   }
   return true;
 }
@@ -221,7 +234,7 @@ bool trees_finish(call_trees *trees, bool merges, bool has_durations, failure *e
 
 void trees_deinit(call_trees *trees) {
   for (size_t worker = 0; worker < trees->caches.count; worker++)
-    table_memory_destroy(trees->caches.items[worker], NODE_SHARES * sizeof(node_share));
+    cache_deinit(&trees->caches.items[worker]);
   free(trees->caches.items);
   free(trees->merged.items);
   free(trees->by_thread.items);

@@ -9,6 +9,11 @@
 
 typedef XH_VECTOR(xh_node) node_list;
 
+typedef struct tree_cache {
+  struct node_share *shares;
+  XH_VECTOR(uint32_t) missed; /* indexes of calls */
+} tree_cache;
+
 /* Set the first two members, and zero the rest. */
 typedef struct call_trees {
   path_table *paths;
@@ -16,14 +21,16 @@ typedef struct call_trees {
 
   node_list merged; /* by path number */
   node_list by_thread;
-  xh_map thread_nodes;                   /* from thread and path number */
-  XH_VECTOR(uint32_t) thread_paths;      /* the path number of each of `by_thread` */
-  XH_VECTOR(struct node_share *) caches; /* by worker */
+  xh_map thread_nodes;              /* from thread and path number */
+  XH_VECTOR(uint32_t) thread_paths; /* the path number of each of `by_thread` */
+  XH_VECTOR(tree_cache) caches;     /* one for each worker, before calls are counted */
 } call_trees;
 
-/* The calls have their `node`. */
-bool trees_count(call_trees *trees, unsigned worker, const xh_call *calls, size_t count,
-                 failure *error);
+/* The calls have their `node`. All workers may count at once those of nodes that they met lately.
+ * The rest may need new nodes, so they follow in input order. */
+bool trees_count_cached(call_trees *trees, unsigned worker, const xh_call *calls, size_t count,
+                        failure *error);
+bool trees_count_missed(call_trees *trees, unsigned worker, const xh_call *calls, failure *error);
 /* Adds the figures of `node` to a path in the node's thread. */
 bool trees_add(call_trees *trees, uint32_t path, const xh_node *node, failure *error);
 /* Links the nodes. Without `has_durations`, it clears all but counts and sums. Without

@@ -6,7 +6,7 @@
 #include "run/gate.h"
 
 enum { READING_DOMINATES = 10 }; // if all else takes less than one part in this many
-enum { THREAD_START_NANOSECONDS = 100000 };
+enum { WORTH_A_THREAD_NANOSECONDS = 400000 };
 
 struct pipeline {
   const stage_list *stages;
@@ -111,18 +111,35 @@ static void carry_pieces_alone(struct pipeline *pipeline) {
     elapsed = monotonic_nanoseconds() - start;
     after_reading += start + elapsed - filled;
   } while (crew->may_stay_alone && !pipeline->has_ended &&
-           (after_reading * READING_DOMINATES < elapsed ||
-            elapsed < (uint64_t)crew->workers * THREAD_START_NANOSECONDS));
+           (after_reading * READING_DOMINATES < elapsed || elapsed < WORTH_A_THREAD_NANOSECONDS));
 }
 
-static bool carry_pieces(void *context, unsigned worker, failure *error) {
-  struct pipeline *pipeline = context;
-  void *signal_stack = worker ? signals_guard_thread() : NULL;
-  struct piece *piece = &pipeline->crew.pieces[worker];
-  for (uint64_t ticket; fill_piece(pipeline, ticket = pipeline->next_ticket++, piece, error);)
-    carry_piece(pipeline, ticket, piece, error);
+typedef struct carrier {
+  struct pipeline *pipeline;
+  unsigned worker;
+} carrier;
+
+// Each worker starts the next once it has a piece, so a short input costs few threads. One that
+// cannot be started is not missed.
+static void *carry_pieces(void *context) {
+  const carrier *self = context;
+  struct pipeline *pipeline = self->pipeline;
+  void *signal_stack = self->worker ? signals_guard_thread() : NULL;
+  struct piece *piece = &pipeline->crew.pieces[self->worker];
+  carrier next = {pipeline, self->worker + 1};
+  pthread_t thread;
+  bool may_start = next.worker < pipeline->crew.workers, has_started = false;
+  failure error = {0};
+  for (uint64_t ticket; fill_piece(pipeline, ticket = pipeline->next_ticket++, piece, &error);) {
+    if (may_start && !piece->is_last)
+      has_started = pthread_create(&thread, NULL, carry_pieces, &next) == 0;
+    may_start = false;
+    carry_piece(pipeline, ticket, piece, &error);
+  }
+  if (has_started)
+    pthread_join(thread, NULL);
   signals_release_thread(signal_stack);
-  return true;
+  return NULL;
 }
 
 bool pipeline_run(const stage_list *stages, crew_settings crew, failure *error) {
@@ -139,7 +156,8 @@ bool pipeline_run(const stage_list *stages, crew_settings crew, failure *error) 
   for (size_t i = 0; i < stages->count; i++)
     gate_init(&pipeline.gates[i]);
   carry_pieces_alone(&pipeline);
-  bool has_run = pipeline.has_ended || crew_run(crew.workers, carry_pieces, &pipeline, error);
+  if (!pipeline.has_ended)
+    carry_pieces(&(carrier){&pipeline, 0});
   free(pipeline.gates);
-  return has_run && pipeline.failed_ticket == UINT64_MAX;
+  return pipeline.failed_ticket == UINT64_MAX;
 }

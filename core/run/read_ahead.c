@@ -4,7 +4,7 @@
 #include "input/reader.h"
 
 // Each input that waits holds open files and a tape.
-enum { WAITING_FOR_EACH_THREAD = 2 };
+enum { WAITING_FOR_EACH_THREAD = 2, MOST_WAITING = 128 };
 
 typedef struct errand {
   uint32_t input;
@@ -26,7 +26,8 @@ struct read_ahead {
 static void *run_errands(void *context) {
   struct read_ahead *ahead = context;
   void *signal_stack = signals_guard_thread();
-  size_t most_waiting = (size_t)ahead->set->settings.workers * WAITING_FOR_EACH_THREAD;
+  size_t most_waiting =
+      xh_least((size_t)ahead->set->settings.workers * WAITING_FOR_EACH_THREAD, MOST_WAITING);
   pthread_mutex_lock(&ahead->lock);
   while (!ahead->is_called_off && ahead->begun < ahead->errands.count) {
     if (ahead->begun >= ahead->collected + most_waiting) {

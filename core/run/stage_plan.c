@@ -87,7 +87,7 @@ bool plan_reading(stage_plan *plan) {
       {stage_keep_values, IN_ORDER, has_records && anyone(plan, false, wants_call_values)},
       {stage_take_samples, IN_ORDER, has_samples},
       {stage_convert_ticks, IN_ANY_ORDER, clock.from != clock.to},
-      {stage_count_tree, IN_ORDER, has_records && figures->wants & WANT_ANY_TREE},
+      {stage_count_tree, IN_ORDER_ON_REQUEST, has_records && figures->wants & WANT_ANY_TREE},
       {stage_keep_for_time_order, IN_ORDER, pass->orders[AS_RECORDED] || pass->orders[BALANCED]}};
   // These pause now and then to empty a cache. With no gate behind them, no other worker waits.
   const possible_stage after_plugins[] = {

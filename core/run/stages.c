@@ -158,8 +158,11 @@ bool stage_count_stats(void *context, struct piece *piece, failure *error) {
 }
 
 bool stage_count_tree(void *context, struct piece *piece, failure *error) {
-  return trees_count(&figures_in(context)->trees, piece->worker, piece->calls.items,
-                     piece->calls.count, error);
+  call_trees *trees = &figures_in(context)->trees;
+  if (!trees_count_cached(trees, piece->worker, piece->calls.items, piece->calls.count, error))
+    return false;
+  piece->turn->take(piece->turn);
+  return trees_count_missed(trees, piece->worker, piece->calls.items, error);
 }
 
 bool stage_take_samples(void *context, struct piece *piece, failure *error) {

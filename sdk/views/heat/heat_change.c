@@ -4,6 +4,7 @@
 #include "working_set_plot.h"
 
 #include <stdio.h>
+#include <unistd.h>
 #include <xhost/xhost.h>
 
 static const char *const binary_options[XH_SIDE_COUNT] = {"--baseline-binary", "-m"};
@@ -149,7 +150,7 @@ int32_t xh_heat_change_init(xh_heat_change *change, const xh_host *host,
   change->analysis = xh_compare(host)->analyse(host, &request);
   if (!change->analysis || count_side(change, XH_BEFORE, change->analysis, settings) != XH_OK)
     return xh_fail(host, "cannot count the baseline %s%s", request.path,
-                   baseline->binaries.count
+                   baseline->binaries.count || access(request.path, F_OK) != 0
                        ? ""
                        : "; if it ran another build, name that with --baseline-binary");
   const char *path = path_of(&change->sides[XH_AFTER]);
