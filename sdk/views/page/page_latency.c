@@ -12,7 +12,8 @@ typedef struct value_run {
 typedef struct distribution {
   value_run *runs;
   size_t run_count;
-  uint64_t passed; // how many values lie before the runs' positions
+  const xh_stats *last; // of those threads; NULL if there is none
+  uint64_t passed;      // how many values lie before the runs' positions
   uint64_t count;
   uint64_t min;
   uint64_t max;
@@ -86,13 +87,13 @@ static uint64_t value_at_rank(distribution *all, uint64_t rank) {
   return low;
 }
 
-static void put_percentiles(xh_output *out, distribution *all, const xh_stats *only) {
-  static const unsigned thousandths[] = {500, 900, 990, 999};
-  uint64_t figures[] = {all->min, only->median, only->p90, only->p99, only->p999, all->max};
-  for (size_t i = 0; all->run_count > 1 && i < sizeof thousandths / sizeof *thousandths; i++)
-    figures[i + 1] =
-        value_at_rank(all, (uint64_t)((__uint128_t)all->count * thousandths[i] / 1000));
-  xh_put_numbers(out, figures, sizeof figures / sizeof *figures);
+static void find_ranks(distribution *all, uint64_t durations[RANKS]) {
+  const xh_stats *only = all->last;
+  const uint64_t known[RANKS] = {all->min,  only->median, only->p90,
+                                 only->p99, only->p999,   all->max};
+  memcpy(durations, known, sizeof known);
+  for (size_t i = 1; all->run_count > 1 && i + 1 < RANKS; i++)
+    durations[i] = value_at_rank(all, rank_among(all->count, i));
 }
 
 static void add_stats(distribution *all, const xh_stats *stats) {
@@ -105,9 +106,8 @@ static void add_stats(distribution *all, const xh_stats *stats) {
   }
 }
 
-bool xh_page_put_latency(xh_output *out, latencies *index, uint32_t function, uint32_t thread) {
-  distribution all = {.min = UINT64_MAX};
-  const xh_stats *last = NULL;
+static bool gather(distribution *all, latencies *index, uint32_t function, uint32_t thread) {
+  *all = (distribution){.min = UINT64_MAX};
   index->runs.count = 0;
   uint32_t link = function < index->first.count ? index->first.items[function] : 0;
   for (; link; link = index->next.items[link - 1]) {
@@ -116,17 +116,35 @@ bool xh_page_put_latency(xh_output *out, latencies *index, uint32_t function, ui
       continue;
     if (!XH_PUSH(index->runs, (value_run){.values = stats->values}))
       return false;
-    add_stats(&all, last = stats);
+    add_stats(all, all->last = stats);
   }
-  if (!last) {
+  all->runs = index->runs.items;
+  all->run_count = index->runs.count;
+  return true;
+}
+
+bool xh_page_find_ranks(latencies *index, uint32_t function, uint32_t thread,
+                        uint64_t durations[RANKS]) {
+  distribution all;
+  bool is_gathered = gather(&all, index, function, thread);
+  if (is_gathered && all.last)
+    find_ranks(&all, durations);
+  return is_gathered;
+}
+
+bool xh_page_put_latency(xh_output *out, latencies *index, uint32_t function, uint32_t thread) {
+  distribution all;
+  if (!gather(&all, index, function, thread))
+    return false;
+  if (!all.last) {
     xh_put(out, "null");
     return true;
   }
-  all.runs = index->runs.items;
-  all.run_count = index->runs.count;
+  uint64_t durations[RANKS];
+  find_ranks(&all, durations);
   unsigned first = bucket_of(all.min);
   xh_put_char(out, '[');
-  put_percentiles(out, &all, last);
+  xh_put_numbers(out, durations, RANKS);
   xh_put_char(out, ',');
   xh_put_unsigned(out, first);
   xh_put_char(out, ',');

@@ -84,16 +84,55 @@ static bool draw(struct study *study, const stored_call *call) {
   return true;
 }
 
-static bool add_call(struct study *study, const stored_call *call, size_t column) {
-  study->count++;
-  counted_calls *cell = &study->cells[(size_t)bucket_of(call->duration) * HEAT_COLUMNS + column];
-  if (cell->count++ == 0 || call->duration > cell->example.duration)
-    cell->example = *call;
+static bool count_duration(struct study *study, const stored_call *call) {
   uint32_t number = xh_map_number(&study->duration_numbers, call->duration);
   if (number == XH_NONE ||
       (number == study->durations.count && !XH_PUSH(study->durations, (counted_calls){0, *call})))
     return false;
   study->durations.items[number].count++;
+  return true;
+}
+
+static void rank_counted(struct study *study) {
+  XH_SORT(study->durations, compare_durations);
+  const counted_calls *next = study->durations.items;
+  uint64_t passed = 0;
+  for (size_t i = 0; study->durations.count && i < RANKS; i++) {
+    while (next + 1 < study->durations.items + study->durations.count &&
+           passed + next->count <= rank_among(study->count, i))
+      passed += next++->count;
+    study->ranked[i] = next->example;
+  }
+}
+
+static void look_for_ranks(struct study *study, const stored_call *call) {
+  for (unsigned left = study->missing_ranks; left; left &= left - 1) {
+    unsigned rank = (unsigned)__builtin_ctz(left);
+    if (call->duration == study->rank_durations[rank]) {
+      study->ranked[rank] = *call;
+      study->missing_ranks &= ~(1u << rank);
+    }
+  }
+}
+
+static bool plan_ranks(xh_page *page, xh_store_window window, struct study *study) {
+  const xh_store_contents *contents = xh_store_contents_of(page->store);
+  study->counts_durations = window.from > contents->from || window.to < contents->to;
+  if (study->counts_durations)
+    return true;
+  study->missing_ranks = (1u << RANKS) - 1;
+  uint32_t thread = window.lane == XH_NONE ? XH_NONE : contents->lanes[window.lane].thread;
+  return xh_page_find_ranks(&page->latency, study->function, thread, study->rank_durations);
+}
+
+static bool add_call(struct study *study, const stored_call *call, size_t column) {
+  study->count++;
+  counted_calls *cell = &study->cells[(size_t)bucket_of(call->duration) * HEAT_COLUMNS + column];
+  if (cell->count++ == 0 || call->duration > cell->example.duration)
+    cell->example = *call;
+  look_for_ranks(study, call);
+  if (study->counts_durations && !count_duration(study, call))
+    return false;
   if (call->duration >= study->least_slow) {
     if (!XH_PUSH(study->slowest, *call))
       return false;
@@ -126,6 +165,9 @@ static bool study_block(const xh_store_scan *scan, const struct path_role *roles
 
 bool xh_page_study(xh_page *page, xh_store_window window, struct study *studies, size_t count,
                    uint64_t budget) {
+  for (size_t i = 0; i < count; i++)
+    if (!plan_ranks(page, window, &studies[i]))
+      return false;
   begin_scan(page);
   path_roles roles = {0};
   XH_VECTOR(uint32_t) functions = {0};
@@ -145,7 +187,7 @@ bool xh_page_study(xh_page *page, xh_store_window window, struct study *studies,
   for (size_t i = 0; i < count; i++) {
     trim_slowest(&studies[i]);
     xh_map_deinit(&studies[i].duration_numbers);
-    XH_SORT(studies[i].durations, compare_durations);
+    rank_counted(&studies[i]);
   }
   free(roles.items);
   free(functions.items);

@@ -12,17 +12,6 @@ static void put_call(xh_output *out, const xh_page *page, const stored_call *cal
   xh_put_numbers(out, figures, sizeof figures / sizeof *figures);
 }
 
-static const unsigned rank_thousandths[] = {0, 500, 900, 990, 999, 1000};
-enum { RANKS = sizeof rank_thousandths / sizeof *rank_thousandths };
-
-static const stored_call *call_at_rank(const struct study *study, unsigned thousandths) {
-  uint64_t rank = (uint64_t)((__uint128_t)study->count * thousandths / 1000);
-  size_t i = 0;
-  for (; i + 1 < study->durations.count && rank >= study->durations.items[i].count; i++)
-    rank -= study->durations.items[i].count;
-  return &study->durations.items[i].example;
-}
-
 static void put_calls(xh_output *out, const xh_page *page, const struct study *study,
                       xh_store_window window) {
   const uint64_t extent[] = {window.from - page->origin, window.to - page->origin};
@@ -31,7 +20,7 @@ static void put_calls(xh_output *out, const xh_page *page, const struct study *s
   xh_put(out, "],\"ranks\":[");
   for (size_t i = 0; i < RANKS; i++) {
     xh_put(out, i ? "," : "");
-    put_call(out, page, call_at_rank(study, rank_thousandths[i]));
+    put_call(out, page, &study->ranked[i]);
   }
   xh_put(out, "],\"slowest\":[");
   for (size_t i = 0; i < study->slowest.count && i < LISTED_SLOW_CALLS; i++) {
@@ -129,7 +118,7 @@ static bool add_close_ups(const struct study *study, stored_calls *calls) {
   for (size_t i = 0; i < study->slowest.count && i < CLOSE_UPS; i++)
     if (!XH_PUSH(*calls, study->slowest.items[i]))
       return false;
-  return !study->count || XH_PUSH(*calls, *call_at_rank(study, 999));
+  return !study->count || XH_PUSH(*calls, study->ranked[RANK_OF_P999]);
 }
 
 bool xh_page_put_saved_studies(xh_output *out, xh_page *page, stored_calls *calls) {

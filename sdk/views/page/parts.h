@@ -55,6 +55,17 @@ typedef struct latencies {
 
 bool xh_page_latencies_init(latencies *index);
 void xh_page_latencies_deinit(latencies *index);
+// The least duration, the median, p90, p99, p99.9 and the greatest.
+enum { RANKS = 6, RANK_OF_P999 = 4 };
+
+static inline uint64_t rank_among(uint64_t count, size_t rank) {
+  static const unsigned thousandths[RANKS] = {0, 500, 900, 990, 999, 1000};
+  return xh_least((uint64_t)((__uint128_t)count * thousandths[rank] / 1000), count - 1);
+}
+
+// Of one thread, or of all (XH_NONE). They stay as they are if no call finished.
+bool xh_page_find_ranks(latencies *index, uint32_t function, uint32_t thread,
+                        uint64_t durations[RANKS]);
 // Percentiles and a histogram of one thread, or of all (XH_NONE); null if no call finished.
 bool xh_page_put_latency(xh_output *out, latencies *index, uint32_t function, uint32_t thread);
 

@@ -15,7 +15,13 @@ struct study {
   uint32_t function;
   uint64_t count;
   uint64_t outermost_count;
-  counted_calls *cells; // by bucket and then column, each with its longest call
+  counted_calls *cells;      // by bucket and then column, each with its longest call
+  stored_call ranked[RANKS]; // the first call with each rank's duration
+
+  // The stats have those durations for a whole run. For a part of it, all are counted.
+  uint64_t rank_durations[RANKS];
+  unsigned missing_ranks; // a bit for each
+  bool counts_durations;
   xh_map duration_numbers;
   XH_VECTOR(counted_calls) durations; // each with its first call; ascending in the end
 
