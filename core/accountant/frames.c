@@ -2,8 +2,6 @@
 
 #include "results/lists.h"
 
-#include <string.h>
-
 // Private flags of a known frame.
 #define IS_NAMELESS 0x40000000u // its function stands for all of a module's unnamed addresses
 #define HAS_INLINED 0x80000000u // the next known frame is of the same address
@@ -74,7 +72,8 @@ static inline const xh_frame *look_up(frame_finder *finder, xh_address place, fa
 
 // A call that never returns may be its function's last instruction, so look inside the call. Where
 // the kernel was entered there is no call, and it may be a function's first instruction.
-static xh_address place_at(const xh_sample *sample, uint32_t level) {
+static inline __attribute__((always_inline)) xh_address place_at(const xh_sample *sample,
+                                                                 uint32_t level) {
   if (level == 0)
     return (xh_address){sample->address, sample->module, sample->flags};
   xh_address place = *XH_AT(xh_address, sample->chain, level - 1);
@@ -89,26 +88,29 @@ static inline bool push_known(frame_finder *finder, const xh_frame *known, xh_ad
                               failure *error) {
   frame_list *stack = &finder->stack;
   do {
-    if (!XH_PUSH(*stack, *known))
+    if (!XH_RESERVE(*stack, stack->count + 1))
       return fail_memory(error);
-    xh_frame *pushed = &stack->items[stack->count - 1];
+    xh_frame *pushed = &stack->items[stack->count++];
+    *pushed = *known;
     pushed->address = place.address;
     pushed->flags = place.flags | (known->flags & XH_FRAME_INLINED);
   } while (known++->flags & HAS_INLINED);
   return true;
 }
 
-static bool push_place(frame_finder *finder, xh_address place, failure *error) {
+// `places` has room.
+static inline bool push_place(frame_finder *finder, xh_address place, failure *error) {
   const xh_frame *known = look_up(finder, place, error);
   frame_list *stack = &finder->stack;
   // Calls within a file without symbols would look like deep recursion.
   if (known && known->flags & IS_NAMELESS && stack->count &&
       stack->items[stack->count - 1].function == known->function)
     stack->count--;
-  return known && push_known(finder, known, place, error) &&
-         (XH_PUSH(finder->places,
-                  (found_place){place, (uint32_t)stack->count, known->flags & IS_NAMELESS}) ||
-          fail_memory(error));
+  if (!known || !push_known(finder, known, place, error))
+    return false;
+  finder->places.items[finder->places.count++] =
+      (found_place){place, (uint32_t)stack->count, known->flags & IS_NAMELESS};
+  return true;
 }
 
 // Neighbouring samples share most of their callers, whose frames are then in the stack already.
@@ -118,7 +120,9 @@ static void keep_shared_places(frame_finder *finder, const xh_sample *sample) {
   uint32_t shared = 0, levels = sample->frames.count ? 0 : sample->chain.count + 1;
   for (; shared < levels && shared < finder->places.count; shared++) {
     xh_address place = place_at(sample, levels - 1 - shared);
-    if (memcmp(&place, &places[shared].place, sizeof place) != 0)
+    const xh_address *last = &places[shared].place;
+    if (place.address != last->address || place.module != last->module ||
+        place.flags != last->flags)
       break;
   }
   while (shared && places[shared - 1].is_nameless)
@@ -159,6 +163,8 @@ bool frames_find_stack(frame_finder *finder, const xh_sample *sample, failure *e
     finder->places.count = 0;
   finder->was_unfinished = is_unfinished;
   keep_shared_places(finder, sample);
+  if (!XH_RESERVE(finder->places, (size_t)sample->chain.count + 1))
+    return fail_memory(error);
   if (is_unfinished && finder->stack.count == 0 && !push_unfinished_root(finder, error))
     return false;
   for (uint32_t level = sample->frames.count; level--;)

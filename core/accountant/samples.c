@@ -63,9 +63,16 @@ static bool find_shown(sample_accountant *accountant, const xh_sample *sample, u
     return false;
   if (accountant->uses_lens)
     return look_through_lens(accountant, sample, input, is_kept, error);
-  for (size_t level = 0; level < stack->count; level++)
-    if (!show(accountant, stack->items[level].function, &stack->items[level]))
-      return fail_memory(error);
+  size_t count = stack->count, frame_count = accountant->gives_frames ? count : 0;
+  if (!XH_RESERVE(accountant->shown, count) || !XH_RESERVE(accountant->shown_frames, frame_count))
+    return fail_memory(error);
+  uint32_t *shown = accountant->shown.items;
+  for (size_t level = 0; level < count; level++)
+    shown[level] = stack->items[level].function;
+  for (size_t level = 0; level < frame_count; level++)
+    accountant->shown_frames.items[level] = stack->items[level];
+  accountant->shown.count = count;
+  accountant->shown_frames.count = frame_count;
   return true;
 }
 

@@ -5,7 +5,7 @@
 #include "base/signals.h"
 #include "run/gate.h"
 
-enum { READING_DOMINATES = 10 }; // if all else takes less than one part in this many
+enum { READING_DOMINATES = 4 }; // if all else takes less than one part in this many
 enum { WORTH_A_THREAD_NANOSECONDS = 400000 };
 
 struct pipeline {

@@ -95,8 +95,8 @@ class Bench:
         other = [Path(self.other_build, Path(word).relative_to(BUILD))
                  if str(word).startswith(str(BUILD)) and not str(word).startswith(str(self.folder))
                  else word for word in command]
-        if command[0] != XHOST or subprocess.call(other, stdout=subprocess.DEVNULL,
-                                                  stderr=subprocess.DEVNULL):
+        if command[0] != XHOST or subprocess.call(
+                list(map(str, other)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL):
             return
         ours, theirs = self.measure(command, other, seconds=4)
         ratio = ours.seconds / theirs.seconds
