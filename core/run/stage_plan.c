@@ -85,6 +85,7 @@ bool plan_reading(stage_plan *plan) {
       {stage_place_calls, IN_ANY_ORDER, pairs_locally},
       {stage_reframe, IN_ORDER, has_records && pass->is_reframed},
       {stage_keep_values, IN_ORDER, has_records && anyone(plan, false, wants_call_values)},
+      {stage_load_symbols, IN_ANY_ORDER, has_samples && pass->samples.finds_stacks},
       {stage_take_samples, IN_ORDER, has_samples},
       {stage_convert_ticks, IN_ANY_ORDER, clock.from != clock.to},
       {stage_count_tree, IN_ORDER_ON_REQUEST, has_records && figures->wants & WANT_ANY_TREE},

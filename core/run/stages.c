@@ -165,6 +165,19 @@ bool stage_count_tree(void *context, struct piece *piece, failure *error) {
   return trees_count_missed(trees, piece->worker, piece->calls.items, error);
 }
 
+// Naming goes in order, and would load one file after another. Any that this misses, it still does.
+bool stage_load_symbols(void *context, struct piece *piece, failure *error) {
+  const struct analysis *analysis = ((struct pass *)context)->analysis;
+  uint32_t modules[64] = {0};
+  for (size_t i = 0; i < piece->samples.count; i++) {
+    const xh_sample *sample = &piece->samples.items[i];
+    if (!sample->frames.count)
+      modules[sample->module % (sizeof modules / sizeof *modules)] = sample->module;
+  }
+  return symbols_load(analysis->symbols, (xh_array)XH_ARRAY(modules), analysis_workers(analysis),
+                      error);
+}
+
 bool stage_take_samples(void *context, struct piece *piece, failure *error) {
   struct pass *pass = context;
   return take_names(pass, piece, error) && samples_take(&pass->samples, piece, error);

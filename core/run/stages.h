@@ -58,6 +58,7 @@ bool stage_keep_values(void *context, struct piece *piece, failure *error);
 bool stage_convert_ticks(void *context, struct piece *piece, failure *error);
 bool stage_count_stats(void *context, struct piece *piece, failure *error);
 bool stage_count_tree(void *context, struct piece *piece, failure *error);
+bool stage_load_symbols(void *context, struct piece *piece, failure *error);
 bool stage_take_samples(void *context, struct piece *piece, failure *error);
 bool stage_count_ranges(void *context, struct piece *piece, failure *error);
 bool stage_keep_for_time_order(void *context, struct piece *piece, failure *error);

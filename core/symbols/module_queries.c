@@ -1,5 +1,8 @@
 // The part of symbols.h that is about modules.
+#include "base/crew.h"
 #include "symbols/symbol_table.h"
+
+#include <xhost/kit/units.h>
 
 // NULL if there is no such module, or nothing is at hand for it.
 static contents *contents_of(struct symbols *symbols, uint32_t module_index) {
@@ -61,6 +64,37 @@ const char *symbols_module_file(struct symbols *symbols, uint32_t module_index, 
 xh_array symbols_code_sections(struct symbols *symbols, uint32_t module_index) {
   const elf_file *file = file_of(symbols, module_index);
   return file ? XH_VIEW(file->sections) : NO_ITEMS(xh_extent);
+}
+
+typedef struct loading {
+  XH_VECTOR(contents *) files;
+  atomic_size_t next;
+} loading;
+
+static bool load_files(void *context, unsigned worker, failure *error) {
+  (void)worker, (void)error;
+  loading *job = context;
+  for (size_t at; (at = job->next++) < job->files.count;)
+    contents_symbols(job->files.items[at]);
+  return true;
+}
+
+bool symbols_load(struct symbols *symbols, xh_array module_indexes, unsigned workers,
+                  failure *error) {
+  loading job = {0};
+  bool has_room = true;
+  pthread_mutex_lock(&symbols->lock);
+  XH_EACH (uint32_t, index, module_indexes) {
+    const module *owner = module_list_at(&symbols->modules, *index);
+    if (owner && owner->contents && !owner->contents->has_loaded_symbols)
+      has_room = has_room && XH_PUSH(job.files, owner->contents);
+  }
+  pthread_mutex_unlock(&symbols->lock);
+  bool is_loaded = (has_room || fail_memory(error)) &&
+                   (!job.files.count || crew_run((unsigned)xh_least(workers, job.files.count),
+                                                 load_files, &job, error));
+  free(job.files.items);
+  return is_loaded;
 }
 
 xh_array symbols_code_symbols(struct symbols *symbols, uint32_t module_index) {

@@ -81,5 +81,8 @@ const char *symbols_why_no_lines(struct symbols *symbols, uint32_t module_index)
 /* The array lasts as long as `symbols`. */
 xh_array symbols_inline_stack(struct symbols *symbols, uint32_t module_index, uint64_t address,
                               uint64_t *end);
+/* Loads the symbols of these modules side by side, before they are asked for. */
+bool symbols_load(struct symbols *symbols, xh_array module_indexes, unsigned workers,
+                  failure *error);
 
 #endif
