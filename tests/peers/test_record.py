@@ -143,7 +143,10 @@ def test_an_interrupted_run_stays_out_of_its_series():
         #include <unistd.h>
         #include <sys/stat.h>
         void step(void) {}
-        int main(void) { for (int i = 0; i < 3000; i++) step(); if (mkdir("ran", 0777)) raise(9); }"""
+        int main(void) {
+          for (int i = 0; i < 3000; i++) step();
+          if (mkdir("ran", 0777)) raise(9);
+        }"""
     run(*XRAY, write("app.c", source), "-o", "app")
     said = xhost("record", "--runs", 3, "-o", "runs", "./app", status=-9).stderr
     assert "set aside as runs/.run-002" in said
