@@ -93,7 +93,7 @@ static bool note_recursion(const view *tree, xh_array nodes, xh_wanted *wanted) 
   XH_VECTOR(uint32_t) nearest = {0}; // by node: the wanted function at or above it, or 0
   bool has_room = true, is_nested = false;
   XH_EACH (xh_node, node, nodes) {
-    uint32_t above = has_room && node->parent != XH_NONE ? nearest.items[node->parent] : 0;
+    uint32_t above = node->parent < nearest.count ? nearest.items[node->parent] : 0;
     is_nested |= above && above == node->function;
     has_room =
         has_room && XH_PUSH(nearest, xh_is_wanted(wanted, node->function) ? node->function : above);
