@@ -23,7 +23,7 @@ static void measure_times(const run_set *set, const run *one, figures *its) {
   double self = has_durations ? (double)its->self_percentile : (double)its->self / calls;
   double duration = has_durations ? (double)its->percentile : (double)its->sum / calls;
   its->cost = unit * (set->measure == BY_SELF ? self : duration);
-  its->yardstick = self < LEAST_YARDSTICK_COST ? NAN : unit * self;
+  its->yardstick = self < (double)LEAST_YARDSTICK_COST ? NAN : unit * self;
   // Only the calls beyond a high percentile bear witness to it.
   double witnesses = calls * (100 - percent_of(set->measure)) / 50;
   its->least_variance = ONE_CALL_NOISE * ONE_CALL_NOISE / fmax(1, witnesses);

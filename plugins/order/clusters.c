@@ -8,11 +8,9 @@
 #include <string.h>
 #include <xhost/kit/units.h>
 
-enum {
-  LARGEST_CLUSTER = 1 << 20,
-  MOST_THINNING = 8,
-  LEAST_CALLER_SHARE = 10 /* one in this many */
-};
+enum { LARGEST_CLUSTER = 1 << 20, LEAST_CALLER_SHARE = 10 /* one in this many */ };
+
+static const double MOST_THINNING = 8;
 
 typedef struct member {
   routine routine;

@@ -4,7 +4,9 @@
 #include <xhost/kit/pattern.h>
 
 enum { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON };
-enum { USUAL_TOP = 20, WARNED_PERCENT = 5 };
+enum { USUAL_TOP = 20 };
+
+static const double WARNED_PERCENT = 5;
 
 typedef struct state {
   uint32_t format;

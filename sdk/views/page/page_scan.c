@@ -144,7 +144,7 @@ static bool add_call(struct study *study, const stored_call *call, size_t column
 
 static bool study_block(const xh_store_scan *scan, const struct path_role *roles,
                         struct study *studies) {
-  double columns_per_tick = HEAT_COLUMNS / ((double)(scan->to - scan->from) + 1);
+  double columns_per_tick = (double)HEAT_COLUMNS / ((double)(scan->to - scan->from) + 1);
   xh_store_column paths = scan->columns[XH_COLUMN_PATH];
   for (size_t row = 0, count = scan->count; row < count; row++) {
     struct path_role role = roles[xh_store_cell(paths, row)];

@@ -8,8 +8,9 @@
 #include "compare.h"
 #include <math.h>
 
-enum { SAMPLED_TAIL_CALLS = 256, LEAST_RISK_RATIO = 5 };
+enum { SAMPLED_TAIL_CALLS = 256 };
 
+static const double LEAST_RISK_RATIO = 5;
 static const double FALSE_ALARMS = 0.001;
 static const double LEAST_COVER = 0.25;     // of the tail's calls, or of their excess
 static const double MOST_ELSEWHERE = 0.6;   // of the other calls
