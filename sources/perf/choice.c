@@ -144,10 +144,10 @@ static bool is_summed(const perf_event *event) { return event->is_summed; }
 
 static void tell_user(event_table *events, const perf_event *foremost, xh_buffer *text) {
   bool follows_lead = is_wanted(foremost, events->lead), is_mixed = false;
+  event_metric metric = follows_lead ? events->lead : foremost->wanted[0];
   for (size_t i = 0; i < events->all.count; i++) {
     perf_event *event = &events->all.items[i];
-    event->is_summed =
-        event->sample_count && is_wanted(event, follows_lead ? events->lead : foremost->wanted[0]);
+    event->is_summed = event->sample_count && is_wanted(event, metric);
     is_mixed |= event->is_summed && !count_the_same(foremost, event);
   }
   bool adds = count_events(events, is_summed) > 1;
@@ -158,7 +158,8 @@ static void tell_user(event_table *events, const perf_event *foremost, xh_buffer
   xh_output *out = &text->output;
   xh_put(out, adds ? "adding up " : "using ");
   put_events(out, events, is_summed, true);
-  xh_put(out, is_mixed ? ", which count different things, by their samples" : "");
+  xh_put(out, is_mixed ? ", which count different things," : "");
+  xh_put(out, adds && !metric.sums_periods ? " by their samples" : "");
   xh_put(out, leaves_out ? " and leaving out " : "");
   if (leaves_out)
     put_events(out, events, is_left_out, true);

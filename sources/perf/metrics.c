@@ -74,8 +74,10 @@ static bool have_one_plain_name(const perf_event *left, const perf_event *right)
   return is_same_name(plain_name(left), plain_name(right));
 }
 
+// cpu-clock and task-clock each measure all of the time, so their sum would be twice the truth.
 static bool have_periods_that_add_up(const perf_event *left, const perf_event *right) {
-  return count_the_same(left, right) && (right->fixed_period || right->fields & SAMPLE_PERIOD);
+  return count_the_same(left, right) && !(is_clock(left) && left->config != right->config) &&
+         (right->fixed_period || right->fields & SAMPLE_PERIOD);
 }
 
 // It must stand for no other event, and for no part of the set.

@@ -70,6 +70,15 @@ def test_two_clocks_add_up_and_can_be_chosen():
         assert info("--event", event, *case("two-events"))["samples"] == 259
 
 
+def test_two_clocks_do_not_double_the_time():
+    both = xhost("account", "-f", "json", *case("two-events"))
+    assert both.json["metric"]["unit"] == "count"
+    assert sum(row["self_weight"] for row in both.json["functions"]) == 259
+    assert "by their samples" in both.stderr
+    one = xhost("account", "-f", "json", "--metric", "cpu-clock", *case("two-events"))
+    assert one.json["metric"]["unit"] == "nanoseconds"
+
+
 def test_deferred_chains_give_the_callers():
     stack, = folded("--strict", *case("deferred-chains"))
     assert stack.endswith(";main;grind_all;grind")
