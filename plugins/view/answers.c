@@ -110,7 +110,6 @@ static unsigned answer_in_turn(xh_buffer *body, struct server *server, struct re
     return is_pick ? refuse(body, MHD_HTTP_CONFLICT, runs->failure)
                    : refuse(body, MHD_HTTP_GONE,
                             "another tab has picked another metric or grouping; reload this one");
-  xh_page_share(run->page, &server->page_lock);
   xh_put_char(out, '{');
   if (is_pick) {
     runs_put_choices(out, runs, run);

@@ -6,6 +6,13 @@
 
 enum { MOST_ARGUMENT_NAMES = 16, LONGEST_ARGUMENT_NAME = 100, CALLS_LOOKED_AT = 64 };
 
+xh_page *runs_create_page(const struct runs *runs) {
+  xh_page *page = xh_page_create(runs->given.host, XH_PAGE_TIMELINE | XH_PAGE_SERVED);
+  if (page)
+    xh_page_share(page, runs->page_lock);
+  return page;
+}
+
 void runs_note_arguments(struct runs *runs, const xh_batch *batch) {
   size_t looks = CALLS_LOOKED_AT;
   XH_EACH (xh_array, values, batch->call_values) {
@@ -81,7 +88,7 @@ struct run *runs_pick(struct runs *runs, const char *metric, const char *groupin
     return run;
   drop_picked(runs);
   snprintf(runs->failure, sizeof runs->failure, "the terminal of xhost view says why");
-  *run = (struct run){.page = xh_page_create(runs->given.host, XH_PAGE_TIMELINE | XH_PAGE_SERVED),
+  *run = (struct run){.page = runs_create_page(runs),
                       .serial = (run->serial ? run->serial : runs->given.serial) + 1,
                       .metric = strdup(metric),
                       .grouping = strdup(grouping)};

@@ -26,6 +26,7 @@ bool server_init(struct server *server, const xh_host *host, unsigned port) {
   server->host = host;
   pthread_rwlock_init(&server->runs_lock, NULL);
   pthread_mutex_init(&server->page_lock, NULL);
+  server->runs.page_lock = &server->page_lock;
   server->listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
   struct sockaddr_in place = {.sin_family = AF_INET,
                               .sin_port = htons((uint16_t)port),

@@ -23,7 +23,8 @@ static int32_t start(void *opaque, const xh_host *host, xh_subscription *subscri
   if (!server_init(&state->server, host, (unsigned)state->port))
     return XH_FAILED;
   struct run *run = &runs_of(state)->given;
-  *run = (struct run){xh_page_create(host, XH_PAGE_TIMELINE | XH_PAGE_SERVED), host, .serial = 1};
+  *run = (struct run){.host = host, .serial = 1};
+  run->page = runs_create_page(runs_of(state));
   if (!run->page)
     return xh_out_of_memory(host);
   subscription->wants = xh_page_wants(run->page);

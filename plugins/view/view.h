@@ -17,12 +17,15 @@ struct run {
 };
 
 struct runs {
-  struct run given;  // as on the command line
-  struct run picked; // the last that the page's pickers asked for
+  struct run given;           // as on the command line
+  struct run picked;          // the last that the page's pickers asked for
+  pthread_mutex_t *page_lock; // the server's
   xh_strings argument_names;
   char failure[1000]; // of the last pick
 };
 
+// NULL without memory, which is not reported.
+xh_page *runs_create_page(const struct runs *runs);
 // Notes the names that --by could take, from a few of the batch's calls.
 void runs_note_arguments(struct runs *runs, const xh_batch *batch);
 // Reads the inputs again if need be. NULL with the reason in `failure`.

@@ -34,8 +34,8 @@ int32_t xh_page_add_samples(xh_page *page, const xh_host *host, const xh_batch *
 /* Once, after the pass. From now on the page speaks of this host's inputs. */
 bool xh_page_open(xh_page *page, const xh_host *host);
 
-/* For several threads, which must then hold `lock` for all that follows. The page lets go of it
- * while it scans the store, so that a slow answer does not hold up the timeline. */
+/* Called once, before several threads ask the page. Each must hold `lock` for all that follows. The
+ * page lets go of it while it scans the store, so a slow answer does not hold up the timeline. */
 void xh_page_share(xh_page *page, pthread_mutex_t *lock);
 
 /* A served page has no data in it. `title` may be NULL. */
