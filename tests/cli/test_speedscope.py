@@ -88,6 +88,14 @@ def test_damage_is_refused_with_its_place(profile, cause):
     assert "offset" in error and cause in error
 
 
+def test_zeros_are_where_a_file_ends():
+    text = speedscope(NAMES, SAMPLED)
+    whole = xhost("flame", "-f", "folded", write("in.json", text)).stdout
+    assert xhost("flame", "-f", "folded", write("in.json", text + "\0" * 9)).stdout == whole
+    for size in range(len(text) - 40, len(text)):
+        assert "cut off" in refusal(write("in.json", text[:size] + "\0" * 9))
+
+
 def test_cut_and_joined_files_are_refused():
     text = speedscope(NAMES, SAMPLED)
     assert "cut off" in refusal(write("in.json", text[:-20]))

@@ -149,6 +149,8 @@ int32_t xh_json_advance(xh_json *json) {
   if (!json->state && !start(json, (xh_text){0}))
     return XH_FAILED;
   struct xh_json_state *state = json->state;
+  if (!state->parser)
+    return XH_DONE;
   if (state->parsed == state->end && !read_piece(json))
     return XH_FAILED;
   if (state->parsed == state->end) {

@@ -41,7 +41,7 @@ struct xh_json {
 #define XH_JSON_FAULT 2 /* not reported; see `fault` */
 
 /* Parses the next piece. XH_OK, XH_DONE at the end, XH_JSON_FAULT, or XH_FAILED if a handler
- * stopped it or after reporting why. */
+ * stopped it or after reporting why. Behind the end or a fault, it is XH_DONE. */
 int32_t xh_json_advance(xh_json *json);
 /* Parses all that is left. Never XH_OK. */
 int32_t xh_json_finish(xh_json *json);
