@@ -7,9 +7,9 @@
 #include <ctype.h>
 #include <errno.h>
 #include <math.h>
-#include <regex.h>
 #include <stdlib.h>
 #include <strings.h>
+#include <xhost/kit/pattern.h>
 
 bool value_is_path(const xh_option *option) {
   return option->type == XH_INPUT_PATH || option->type == XH_OUTPUT_PATH;
@@ -147,11 +147,16 @@ static bool parse_time(const char *text, xh_time *time, failure *error) {
 
 static bool check_pattern(const char *text, failure *error) {
   regex_t compiled;
-  int status = regcomp(&compiled, text, REG_EXTENDED | REG_NOSUB);
+  int status = xh_pattern_compile(&compiled, text);
   if (status == 0) {
     regfree(&compiled);
     return true;
   }
+  if (status == REG_ESIZE)
+    return fail_usage(error,
+                      "is too big: it may nest %d groups, repeat %d characters, and have %d "
+                      "loops over what may be empty",
+                      XH_PATTERN_DEEPEST, XH_PATTERN_MOST_COPIED, XH_PATTERN_MOST_EMPTY_LOOPS);
   char cause[128];
   regerror(status, &compiled, cause, sizeof cause);
   return fail_usage(error, "takes a regular expression, and '%s' is none: %s", text, cause);

@@ -32,6 +32,8 @@ static bool has_lone_closing_bracket(const char *pattern) {
 }
 
 int xh_pattern_compile(regex_t *compiled, const char *pattern) {
+  if (xh_pattern_is_too_big(pattern))
+    return REG_ESIZE;
   int status = compile_between(compiled, "", pattern, "");
   if (status != 0 || has_back_reference(pattern) || has_lone_closing_bracket(pattern))
     return status;

@@ -4,6 +4,7 @@
 #include <demangle.h>
 #include <fnmatch.h>
 #include <xhost/kit/names.h>
+#include <xhost/kit/pattern.h>
 
 enum { LONGEST_ITEM = 512, LARGEST_STRUCT = 1024 };
 
@@ -28,7 +29,7 @@ static bool add_rule(spec_table *table, value_side side, const char *text, size_
   if (!(added->expression = malloc(sizeof *added->expression)))
     return false;
   // What is no regular expression is a name, such as operator().
-  if (regcomp(added->expression, added->pattern, REG_EXTENDED | REG_NOSUB) != 0) {
+  if (xh_pattern_compile(added->expression, added->pattern) != 0) {
     free(added->expression);
     added->expression = NULL;
   }

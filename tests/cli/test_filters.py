@@ -105,3 +105,20 @@ def test_a_pattern_takes_one_pass_over_long_names():
     (r"\<l", {"loop", "leaf"})])
 def test_patterns_keep_their_syntax(pattern, kept):
     assert {path.split("/")[-1] for path in tree("--include", pattern)} == kept
+
+
+@pytest.mark.parametrize("pattern", ["a" + "+" * 60, "(" * 30 + "a" + ")+" * 30, "(" * 50_000,
+                                     "((a{200}){200}){200}", "[]a]{1,999}{9,}", "a*+++++",
+                                     "((a|)*){30}"], ids=range(7))
+def test_a_pattern_that_would_use_up_memory_or_time_is_refused(pattern):
+    trace = write("in.xray", basic_log([]))
+    assert "too big" in xhost("account", "--include", pattern, trace, status=2).stderr
+    xhost("account", "--where", f"function~{pattern}", trace, status=2)
+
+
+@pytest.mark.parametrize("pattern", ["\\+" * 60, "[[:alpha:]" + "+(" * 300 + "]", ".{1,1000}",
+                                     "|".join(["(ab)+"] * 1000)], ids=range(4))
+def test_a_long_pattern_is_taken(pattern):
+    trace = write("in.xray", basic_log(random_trace(1)))
+    assert xhost("account", "--include", f"{pattern}|.", trace).stdout == xhost(
+        "account", "--include", ".", trace).stdout
