@@ -129,9 +129,9 @@ unsigned answer(xh_buffer *body, struct server *server, struct MHD_Connection *c
     pthread_rwlock_wrlock(&server->runs_lock);
   else
     pthread_rwlock_rdlock(&server->runs_lock);
-  pthread_mutex_lock(&server->page_lock);
+  pthread_mutex_lock(&server->runs.page_lock);
   unsigned status = answer_in_turn(body, server, &request, path);
-  pthread_mutex_unlock(&server->page_lock);
+  pthread_mutex_unlock(&server->runs.page_lock);
   pthread_rwlock_unlock(&server->runs_lock);
   return status;
 }

@@ -6,10 +6,10 @@
 
 enum { MOST_ARGUMENT_NAMES = 16, LONGEST_ARGUMENT_NAME = 100, CALLS_LOOKED_AT = 64 };
 
-xh_page *runs_create_page(const struct runs *runs) {
+xh_page *runs_create_page(struct runs *runs) {
   xh_page *page = xh_page_create(runs->given.host, XH_PAGE_TIMELINE | XH_PAGE_SERVED);
   if (page)
-    xh_page_share(page, runs->page_lock);
+    xh_page_share(page, &runs->page_lock);
   return page;
 }
 

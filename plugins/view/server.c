@@ -25,8 +25,7 @@ static bool make_token(struct server *server) {
 bool server_init(struct server *server, const xh_host *host, unsigned port) {
   server->host = host;
   pthread_rwlock_init(&server->runs_lock, NULL);
-  pthread_mutex_init(&server->page_lock, NULL);
-  server->runs.page_lock = &server->page_lock;
+  pthread_mutex_init(&server->runs.page_lock, NULL);
   server->listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
   struct sockaddr_in place = {.sin_family = AF_INET,
                               .sin_port = htons((uint16_t)port),
@@ -170,5 +169,5 @@ void server_deinit(struct server *server) {
     close(server->listener);
   runs_deinit(&server->runs);
   pthread_rwlock_destroy(&server->runs_lock);
-  pthread_mutex_destroy(&server->page_lock);
+  pthread_mutex_destroy(&server->runs.page_lock);
 }

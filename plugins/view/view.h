@@ -17,15 +17,15 @@ struct run {
 };
 
 struct runs {
-  struct run given;           // as on the command line
-  struct run picked;          // the last that the page's pickers asked for
-  pthread_mutex_t *page_lock; // the server's
+  struct run given;          // as on the command line
+  struct run picked;         // the last that the page's pickers asked for
+  pthread_mutex_t page_lock; // one for both pages
   xh_strings argument_names;
   char failure[1000]; // of the last pick
 };
 
 // NULL without memory, which is not reported.
-xh_page *runs_create_page(const struct runs *runs);
+xh_page *runs_create_page(struct runs *runs);
 // Notes the names that --by could take, from a few of the batch's calls.
 void runs_note_arguments(struct runs *runs, const xh_batch *batch);
 // Reads the inputs again if need be. NULL with the reason in `failure`.
@@ -47,10 +47,9 @@ struct server {
   char token[2 * TOKEN_BYTES + 1];
   char address[96];
   struct MHD_Daemon *daemon;
-  // Each connection has a thread. An answer holds both of these, and the first as a writer if it
-  // may replace a run.
+  // Each connection has a thread. An answer holds this, as a writer if it may replace a run, and
+  // then the runs' `page_lock`.
   pthread_rwlock_t runs_lock;
-  pthread_mutex_t page_lock;
 };
 
 // Takes the port, or a free one for 0. Nothing is answered before server_start.
